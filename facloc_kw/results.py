@@ -5,12 +5,19 @@
 # %% auto #0
 __all__ = ['Span', 'CANDIDATE_ROW', 'Keyword', 'Candidate', 'Result']
 
-# %% ../nbs/internals/results.ipynb #d947bc3a
+# %% ../nbs/internals/results.ipynb #c8766e7a
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
+
+from .highlight import card
+from .spellings import spelling_key
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
 
 # %% ../nbs/internals/results.ipynb #1ec30aa3
 Span = tuple[int, int]
@@ -35,7 +42,7 @@ class Candidate(NamedTuple):
     represented: float
     eligible: bool
 
-# %% ../nbs/internals/results.ipynb #2597b66c
+# %% ../nbs/internals/results.ipynb #267051b6
 CANDIDATE_ROW = np.dtype(
     [("start", "i4"), ("end", "i4"), ("gain", "f4"), ("keyword", "i4"), ("represented", "f4"), ("eligible", "?")]
 )
@@ -94,3 +101,109 @@ class Result(Sequence[Keyword]):
     def to_dicts(self) -> list[dict[str, Any]]:
         "The keywords as plain dictionaries, ready for JSON or `Dataset.map`."
         return [keyword._asdict() for keyword in self]
+
+    def to_frame(self) -> "pd.DataFrame":
+        "The keywords as a DataFrame, one a row. For the candidates, use `pd.DataFrame(result.candidates)`."
+        import pandas as pd
+
+        return pd.DataFrame(self.keywords, columns=Keyword._fields).astype({"score": float})
+
+    def _repr_html_(self) -> str:
+        return card(self.text, self.title, [keyword[:4] for keyword in self], self.notice, self.language)
+
+    def plot(self, most: int = 5, ax: "Axes | None" = None) -> "Axes":
+        "Draw each keyword with the candidates that it represents, at most `most` of them."
+        from facloc_kw.picture import Customer, Facility, draw
+
+        served: dict[str | None, list[Customer]] = {None: [], **{keyword.text: [] for keyword in self}}
+        for candidate in self.candidates:
+            if candidate.text not in served:
+                served[candidate.keyword].append(Customer(candidate.text, candidate.gain, candidate.represented))
+        facilities = [Facility(keyword.text, keyword.score, served[keyword.text]) for keyword in self]
+        return draw(facilities, served[None], most, ax)
+
+    def explain(self, phrase: str) -> str:
+        "Say why `phrase` was chosen or was not, and which keyword stands for it. Any variant of its spelling will do."
+        if not phrase.strip():
+            raise ValueError("the phrase to explain is empty")
+        candidates = self.candidates
+        spellings: list[tuple[str, Keyword | Candidate]] = [
+            *((spelling, keyword) for keyword in self for spelling in _spellings(self, keyword)),
+            *((candidate.text, candidate) for candidate in candidates),
+        ]
+        # The paper's method keeps some variants apart, so the closest spelling wins.
+        for key in (str, str.casefold, spelling_key, lambda text: spelling_key(text.casefold())):
+            wanted = key(phrase)
+            found = next((item for spelling, item in spellings if key(spelling) == wanted), None)
+            if isinstance(found, Keyword):
+                return _why_chosen(self, found, candidates)
+            if found:
+                return _why_not_chosen(self, found, candidates)
+        return _why_no_candidate(self, phrase, candidates)
+
+# %% ../nbs/internals/results.ipynb #4ae8abda
+def _spellings(result: Result, keyword: Keyword) -> list[str]:
+    written = [result.text[start:end] for start, end in keyword.spans]
+    written += [result.title[start:end] for start, end in keyword.title_spans]
+    return list(dict.fromkeys([keyword.text, *written]))
+
+
+def _quoted(phrases: Sequence[str], most: int = 5) -> str:
+    more = f" and {len(phrases) - most:,} more" if len(phrases) > most else ""
+    return ", ".join(f"“{phrase}”" for phrase in phrases[:most]) + more
+
+
+def _standing(gain: float, candidates: list[Candidate]) -> str:
+    rivals = np.array([candidate.gain for candidate in candidates if candidate.eligible], "f4")
+    return (
+        f"Its output gain, {gain:.3g}, ranks {(rivals > np.float32(gain)).sum() + 1:,} of {len(rivals):,} candidates."
+    )
+
+
+def _why_chosen(result: Result, keyword: Keyword, candidates: list[Candidate]) -> str:
+    count = len(keyword.spans) + len(keyword.title_spans)
+    times = {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+    title = f" ({len(keyword.title_spans):,} in the title)" if keyword.title_spans else ""
+    others = [other for other in candidates if other.keyword == keyword.text != other.text]
+    others.sort(key=lambda other: -other.represented)
+    represents = (
+        f"It represents {_quoted([other.text for other in others])}, "
+        f"for a representation gain of {sum(other.represented for other in others):.3g}."
+        if others
+        else "It represents no other candidate."
+    )
+    proof = (
+        "No other allowed choice of keywords scores higher."
+        if result.optimal
+        else f"Another choice of keywords could score at most {result.gap:.3g} higher."
+    )
+    place = f"“{keyword.text}” is keyword {result.index(keyword) + 1} of {len(result)}. It occurs {times}{title}."
+    return " ".join(filter(None, [place, _standing(keyword.score, candidates), represents, proof, result.notice]))
+
+
+def _why_not_chosen(result: Result, candidate: Candidate, candidates: list[Candidate]) -> str:
+    stand_in = (
+        f"The keyword “{candidate.keyword}” stands for it, with a representation gain of {candidate.represented:.3g}."
+        if candidate.keyword
+        else "No keyword stands for it."
+    )
+    weakest = min((keyword.score for keyword in result), default=None)
+    if not candidate.eligible:
+        reason = "It may be represented but not chosen: an option or a rule on candidates bars it."
+    elif weakest is None:
+        reason = _standing(candidate.gain, candidates)
+    else:
+        reason = f"{_standing(candidate.gain, candidates)} The lowest among the keywords is {weakest:.3g}"
+        outranks = np.float32(candidate.gain) > np.float32(weakest)
+        reason += ", but keywords are chosen as a set, for what they represent together." if outranks else "."
+    return f"“{candidate.text}” was not chosen. {stand_in} {reason}"
+
+
+def _why_no_candidate(result: Result, phrase: str, candidates: list[Candidate]) -> str:
+    key = spelling_key(phrase)
+    occurs = any(key in spelling_key(part) for part in (result.title, result.text))
+    verdict = "occurs, but is not among the candidates" if occurs else "does not occur in the document"
+    keys = ((other.text, spelling_key(other.text)) for other in sorted(candidates, key=lambda other: -other.gain))
+    near = [text for text, other in keys if key in other or other in key]
+    nearest = f"Candidates that overlap it: {_quoted(near)}." if near else None
+    return " ".join(filter(None, [f"“{phrase}” {verdict}.", nearest, result.notice]))
