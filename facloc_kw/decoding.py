@@ -11,7 +11,7 @@ import io
 from collections.abc import Iterator
 from typing import Any, BinaryIO, TextIO
 
-# %% ../nbs/interfaces/decoding.ipynb #0fa936f5
+# %% ../nbs/interfaces/decoding.ipynb #80083229
 ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp932 euc_jis_2004 iso2022_jp_2 cp1252".split()  # noqa: SIM905
 HEAD_BYTES = 1_000_000
 # Stands for bytes that are not valid in the encoding. No decoder yields a lone surrogate, so it is never real text.
@@ -35,15 +35,22 @@ def decoded(source: BinaryIO, encoding: str | None = None) -> TextIO:
     import chardet
 
     head = source.read(HEAD_BYTES)
-    encoding = encoding or chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS)["encoding"]
+    encoding = (
+        encoding
+        or chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS, no_match_encoding="utf-8")[
+            "encoding"
+        ]
+    )
     if encoding is None:
         raise ValueError("this is a binary file, not text")
     if codecs.lookup(encoding).name == "utf-8":
         encoding = "utf-8-sig"
     return io.TextIOWrapper(io.BufferedReader(_Replayed(head, source), 1 << 16), encoding, "facloc_kw.mark", newline="")
 
-# %% ../nbs/interfaces/decoding.ipynb #dfdfd6ba
-UNDECODABLE_CAUSE = "some bytes are not valid in the file's encoding: save it as UTF-8, or give --encoding"
+# %% ../nbs/interfaces/decoding.ipynb #b5b004b1
+UNDECODABLE_CAUSE = (
+    "some bytes are not valid in the file's encoding: save it as UTF-8, or name it, as in --encoding cp932"
+)
 
 
 def read_whole(text: TextIO, limit: int) -> str:

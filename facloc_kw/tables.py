@@ -47,7 +47,7 @@ class Table(NamedTuple):
     sheet: str | None = None
     skipped: int = 0
 
-# %% ../nbs/interfaces/tables.ipynb #7c02e328
+# %% ../nbs/interfaces/tables.ipynb #24080518
 _Line = tuple[int, list[Any], str | None]
 
 
@@ -70,7 +70,8 @@ def _grid(lines: Iterable[_Line], layout: Layout, ragged: bool) -> Table:
         at = numbers.index(layout.header_row) if layout.header_row else find_header([line[1] for line in head], layout)
         header = head[at][1]
     names = column_names(header)
-    unnamed = [name for name, cell in zip(names, header, strict=True) if is_blank(cell)]
+    used = {index for _, cells, _ in head[max(at, 0) :] for index, cell in enumerate(cells) if not is_blank(cell)}
+    margins = [name for index, name in enumerate(names) if index not in used]
     texts = text_columns(names, layout)
     needed = names.index(texts[0]) + 1 if texts else 0
 
@@ -82,13 +83,12 @@ def _grid(lines: Iterable[_Line], layout: Layout, ragged: bool) -> Table:
             extra = {f"column {n}": c for n, c in enumerate(cells[len(names) :], len(names) + 1) if not is_blank(c)}
             if not ragged and (extra or len(cells) < needed):
                 problem = problem or f"the header has {len(names)} cells and this row has {len(cells)}"
-            for name in unnamed:
+            for name in margins:
                 if is_blank(row[name]):
                     del row[name]
             yield Row(number, row | extra, problem)
 
-    used = {index for _, cells, _ in head[max(at, 0) :] for index, cell in enumerate(cells) if not is_blank(cell)}
-    return Table([name for index, name in enumerate(names) if index in used], rows(), skipped=max(at, 0))
+    return Table([name for name in names if name not in margins], rows(), skipped=max(at, 0))
 
 # %% ../nbs/interfaces/tables.ipynb #ad9e733a
 def _split(lines: Iterable[str], separator: str) -> Iterator[_Line]:
