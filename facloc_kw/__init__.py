@@ -5,15 +5,19 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/internals/package.ipynb #54185f59
+# %% ../nbs/internals/package.ipynb #f542aa47
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from facloc_kw.benchmarks import load_benchmark as load_benchmark
     from facloc_kw.documents import Document as Document
+    from facloc_kw.gold_sets import gold_set as gold_set
 
 _HOMES = {
     "Document": "documents",
+    "gold_set": "gold_sets",
+    "load_benchmark": "benchmarks",
 }
 __all__ = list(_HOMES)
 

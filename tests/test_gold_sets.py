@@ -1,0 +1,173 @@
+"""Benchmark readers on small made-up archives, and users' own gold sets."""
+
+import gzip
+import io
+import tarfile
+import zipfile
+
+import datasets
+import pandas as pd
+import pytest
+
+from facloc_kw import gold_set, load_benchmark
+from facloc_kw.english_sources import read_conference, read_inspec
+from facloc_kw.gold_sets import SCHEMA, gold_splits, keyword_lists
+from facloc_kw.japanese_sources import read_jnlp, read_kaken, read_livedoor, read_wikinews
+
+PROSE = "市は駅の近くに新しい図書館を開いたと発表した。" * 6
+ROWS = [
+    {"id": "007", "title": "図書館", "text": PROSE, "keywords": ["図書館", "駅"]},
+    {"id": "008", "title": "", "text": "構文解析の精度を調べた。", "keywords": ["構文解析"]},
+]
+
+
+def write_zip(file, members):
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return file
+
+
+def write_tar(path, members):
+    with tarfile.open(path, "w:gz") as archive:
+        for name, data in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return path
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp", "iso2022_jp"])
+def test_jnlp_in_each_encoding_of_the_official_archive(tmp_path, monkeypatch, encoding):
+    paper = rf"\title{{図書館\\の研究}}\jabstract{{{PROSE}}}\jkeywords{{図書館，公共 施設, Web API．}}"
+    members = {"V01/V01N01-03.tex": paper.encode(encoding), "V01/V01N01-04.tex": r"\title{No abstract}"}
+    write_zip(tmp_path / "NLP_LATEX_CORPUS.zip", members)
+    monkeypatch.setenv("FACLOC_KW_DATA", str(tmp_path))
+    test = load_benchmark("jnlp")["test"]
+    keywords = ["図書館", "公共施設", "Web API"]
+    assert test.to_list() == [{"id": "V01N01-03", "title": "図書館の研究", "text": PROSE, "keywords": keywords}]
+    assert test.features == SCHEMA and test.info.license == "cc-by-4.0" and "Language: ja" in test.info.description
+    assert all(len(seen["checksum"]) == 64 for seen in test.info.download_checksums.values())
+
+
+def test_archives_are_never_unpacked(tmp_path, monkeypatch):
+    (tmp_path / "inside").mkdir()
+    monkeypatch.chdir(tmp_path / "inside")
+    paper = rf"\title{{図書館}}\jabstract{{{PROSE}}}\jkeywords{{図書館}}"
+    assert len(list(read_jnlp([write_zip(tmp_path / "a.zip", {"../escaped.tex": paper})]))) == 1
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["a.zip", "inside"]
+
+
+def test_kaken_filters_rows_and_never_loads_names(tmp_path):
+    def row(number, abstract, count):
+        keywords = {f"keyword{n}": f"語{n}" if n <= count else "" for n in range(1, 8)}
+        return {"awardnumber": number, "name": "PERSON", "title": "題", "abstract": abstract} | keywords
+
+    kept = [row("25K1", PROSE, 3), row("24K1", PROSE, 5), row("19K1", PROSE, 4)]
+    dropped = [row("25K2", PROSE, 6), row("25K3", PROSE, 2), row("25K4", "短い。", 3), row("25K5", "English. " * 20, 3)]
+    pd.DataFrame(kept + dropped).to_csv(tmp_path / "a.csv", index=False, encoding="utf-8-sig")
+    rows = list(read_kaken([tmp_path / "a.csv"]))
+    assert [row["split"] for row in rows] == ["test", "validation", "train"] and "PERSON" not in str(rows)
+
+
+def test_no_headline_leaks_into_a_news_body(tmp_path):
+    headline = "駅前 に 図書館"
+    endings = [f"『 {headline} 』。 港新聞 、 2020 年 4 月 3 日。", f"2020 年 4 月 3 日 ( 金 ) : {headline}", ""]
+    articles = [PROSE + ending for ending in endings] + [f"特集 {headline} {PROSE}"]
+    lines = ["id\tarticle\theadline"] + [f"{n}\t{article}\t{headline}" for n, article in enumerate(articles)]
+    (tmp_path / "news.gz").write_bytes(gzip.compress("\n".join(lines).encode()))
+    assert [row["text"] for row in read_wikinews([tmp_path / "news.gz"])] == [PROSE] * 3
+
+
+def test_inspec_and_conference_archives(tmp_path):
+    abstract = {"1.abstr": "A long\n\ttitle\r\nWrapped\n\ttext\r\n", "1.uncontr": "mesh\n\tnetworks;routing\r\n"}
+    inner = write_zip(io.BytesIO(), abstract).getvalue()
+    members = {f"Hulth2003/{name}.zip": inner for name in ("Training", "Validation", "Test")}
+    members |= {"data/KDD/docs/1": b"Fast , exact .", "data/KDD/gold/1": b"speed\n", "data/KDD/docs/2": b"No gold"}
+    paths = [write_tar(tmp_path / "a.tar.gz", members)]
+    *_, last = read_inspec(paths)
+    assert list(last.values()) == ["test", "1", "A long title", "Wrapped text", ["mesh networks", "routing"]]
+    assert [row["text"] for row in read_conference(paths, "KDD", "test")] == ["Fast, exact."]
+
+
+def test_livedoor_errors(tmp_path):
+    with pytest.raises(ValueError, match="no livedoor articles"):
+        read_livedoor(tmp_path)
+    (tmp_path / "sports").mkdir()
+    (tmp_path / "sports/sports-1.txt").write_text("one line")
+    with pytest.raises(ValueError, match="sports-1.txt should hold"):
+        read_livedoor(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda table, path: table.to_csv(path / "a.csv", index=False),
+        lambda table, path: table.to_parquet(path / "a.parquet"),
+        lambda table, path: table.to_json(path / "a.jsonl", orient="records", lines=True),
+        lambda table, path: table.assign(keywords=table.keywords.str.join("、")).to_excel(path / "a.xlsx", index=False),
+        lambda table, path: (
+            table.assign(keywords=table.keywords.str.join("; "))
+            .set_axis(["ID", "タイトル", "本文", "キーワード"], axis=1)
+            .to_csv(path / "a.csv", index=False, encoding="cp932", lineterminator="\r\n")
+        ),
+    ],
+)
+def test_every_kind_of_file_gives_the_same_gold(tmp_path, write):
+    write(pd.DataFrame(ROWS), tmp_path)
+    assert gold_set(next(tmp_path.iterdir())).to_list() == ROWS
+
+
+def test_sources_in_memory():
+    dataset = datasets.Dataset.from_list(ROWS)
+    for source in ROWS, iter(ROWS), pd.DataFrame(ROWS), dataset, dataset.with_format("numpy"), {"train": dataset}:
+        assert gold_set(source).to_list() == ROWS
+    assert gold_set(dataset.select([1])).to_list() == ROWS[1:]
+
+
+def test_a_hub_id_goes_to_datasets(monkeypatch):
+    rows = [{"name": "a", "title": "Routing", "abstract": "Packets.", "keywords": "sparse, large graphs;routing"}]
+    hub = {"someone/papers": {"train": datasets.Dataset.from_list(rows), "test": datasets.Dataset.from_list(rows)}}
+    monkeypatch.setattr(datasets, "load_dataset", lambda name: hub[name])
+    expected = {"id": "a", "title": "Routing", "text": "Packets.", "keywords": ["sparse, large graphs", "routing"]}
+    assert gold_set("someone/papers", id="name")[0] == expected
+    assert list(gold_splits("someone/papers")) == ["train", "test"]
+    with pytest.raises(ValueError, match="no 'dev' split: name one of train, test"):
+        gold_set("someone/papers", "dev")
+    with pytest.raises(ValueError, match="someone/else is not a file, or a Hub dataset"):
+        gold_set("someone/else")
+    with pytest.raises(FileNotFoundError):
+        gold_set("someone/papers.csv")
+
+
+def test_one_stray_semicolon_does_not_change_the_delimiter():
+    assert keyword_lists(["a, b", "c,d", "t(1;7), e"]) == [["a", "b"], ["c", "d"], ["t(1;7)", "e"]]
+    assert keyword_lists(["a/b, c"], separator="/") == [["a", "b, c"]]
+
+
+def test_rows_without_gold_are_reported_and_the_rest_keep_their_numbers():
+    with pytest.warns(UserWarning, match="left out 1 of 2 rows"):
+        assert gold_set([{"text": "a", "keywords": None}, {"text": "b", "keywords": "b"}])["id"] == ["2"]
+
+
+@pytest.mark.parametrize(
+    "rows, columns, cause",
+    [
+        ([], {}, "needs records"),
+        (["just text"], {}, "needs records"),
+        ([{"text": "a", "tags": "b"}], {}, "name the keywords column.*'text', 'tags'"),
+        (ROWS, {"keywords": "tags"}, "no column is called 'tags'"),
+        (ROWS, {"text": "body"}, "no column is called 'body'"),
+        (ROWS, {"headline": "title", "keywords": "keywords"}, "a headline is the answer"),
+        (ROWS * 2, {}, "2 rows have the id '007'"),
+        ([{"text": "a", "keywords": []}], {}, "no row has both"),
+    ],
+)
+def test_bad_gold_names_the_cause(rows, columns, cause):
+    with pytest.raises(ValueError, match=cause):
+        gold_set(rows, **columns)
+
+
+def test_unknown_benchmark():
+    with pytest.raises(ValueError, match="choose from jnlp, kaken"):
+        load_benchmark("jnpl")
