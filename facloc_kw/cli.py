@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['build_parser', 'main']
 
-# %% ../nbs/interfaces/cli.ipynb #1c030db6
+# %% ../nbs/interfaces/cli.ipynb #4f790c55
 import argparse
+import io
 import os
 import signal
 import sys
@@ -14,8 +15,9 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import facloc_kw
+from .commands import add_commands
 
-# %% ../nbs/interfaces/cli.ipynb #36ec4f56
+# %% ../nbs/interfaces/cli.ipynb #03f0be66
 _EXAMPLES = """examples:
   facloc-kw extract --sample                     try it on a bundled abstract
   facloc-kw extract answers.xlsx -o out.xlsx     add keywords to a spreadsheet
@@ -44,10 +46,11 @@ def build_parser() -> argparse.ArgumentParser:
     description = "Keywords for Japanese and English text, chosen by an exact facility-location program."
     parser = _Parser(prog="facloc-kw", description=description, epilog=_EXAMPLES)
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)  # noqa: F841
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    add_commands(commands)
     return parser
 
-# %% ../nbs/interfaces/cli.ipynb #c04e881e
+# %% ../nbs/interfaces/cli.ipynb #bc5c38cb
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
@@ -56,6 +59,10 @@ def _cause(error: Exception) -> str:
 
 def main(argv: Sequence[str] | None = None) -> int:
     "Run `facloc-kw` and return its exit status."
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # The help has Japanese in it, which some locales cannot print.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         args = build_parser().parse_args(argv)

@@ -107,7 +107,7 @@ def choose_columns(names: Sequence[str], layout: Layout) -> Columns:
     title = _only(titles, "title", layout.title_column, names) if titles or layout.title_column else None
     return Columns(text, title, ids[0] if ids else None)
 
-# %% ../nbs/interfaces/columns.ipynb #f2a5dc20
+# %% ../nbs/interfaces/columns.ipynb #66c5feb0
 def is_blank(cell: Any) -> bool:
     "Whether a cell shows nothing."
     return cell is None or (isinstance(cell, str) and not cell.strip())
@@ -138,11 +138,12 @@ def find_header(rows: Sequence[Sequence[Any]], layout: Layout) -> int:
 
     def merit(index: int) -> tuple[int, bool, int]:
         cells = filled[index]
-        wide = len(cells) >= min(width, 2)
+        size = len(cells) + (len(rows[index]) == width and is_blank(rows[index][0]))  # pandas leaves its index unnamed.
+        wide = size >= min(width, 2)
         signs = header_signs(cells, layout) if wide else 0
-        if signs == 1 and (index > last or not wordy[index] or 2 * len(cells) <= width):
+        if signs == 1 and (index > last or not wordy[index] or 2 * size <= width):
             signs = int(layout.text_column is not None)
-        return signs, wide and wordy[index] and index <= last, min(len(cells), width)
+        return signs, wide and wordy[index] and index <= last, min(size, width)
 
     return max(range(len(rows)), key=merit)
 

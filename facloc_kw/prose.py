@@ -11,7 +11,7 @@ from typing import Any
 
 from .documents import Document
 
-# %% ../nbs/interfaces/prose.ipynb #2cbe5f41
+# %% ../nbs/interfaces/prose.ipynb #62231f44
 _NOT_PROSE = (
     "script, style, noscript, template, svg, math, iframe, object, button, select, textarea, dialog, pre, rt, rp, nav, "
     "aside, footer, [hidden], [aria-hidden=true], [style*='display:none'], [style*='display: none'], "
@@ -72,8 +72,10 @@ def html_document(html: str, title: str = "") -> Document:
     body = page.css_first(_MAIN) or page.body
     _drop([node for node in body.css("ul, ol") if _is_menu(node) and _letters(node) < _letters(body)])
     # <title> often adds the site's name to the heading.
-    if (heading := body.css_first("h1")) and _line(heading) and (not title or title.startswith(_line(heading))):
-        title = _line(heading)
+    heading = body.css_first("h1")
+    name = _line(heading)
+    if heading and name and (not title or title.startswith(name) or (name in title and body.tag != "body")):
+        title = name
         heading.decompose()
     for node in reversed(body.css("code, samp")):
         node.replace_with(" … ")  # The words on either side must not join into one phrase.

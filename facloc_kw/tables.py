@@ -47,7 +47,7 @@ class Table(NamedTuple):
     sheet: str | None = None
     skipped: int = 0
 
-# %% ../nbs/interfaces/tables.ipynb #24080518
+# %% ../nbs/interfaces/tables.ipynb #51360596
 _Line = tuple[int, list[Any], str | None]
 
 
@@ -68,7 +68,9 @@ def _grid(lines: Iterable[_Line], layout: Layout, ragged: bool) -> Table:
         if layout.header_row and layout.header_row not in numbers:
             raise ValueError(f"row {layout.header_row} is empty, so it is not the header")
         at = numbers.index(layout.header_row) if layout.header_row else find_header([line[1] for line in head], layout)
-        header = head[at][1]
+        number, header, problem = head[at]
+        if problem:
+            raise ValueError(f"line {number}: {problem}")
     names = column_names(header)
     used = {index for _, cells, _ in head[max(at, 0) :] for index, cell in enumerate(cells) if not is_blank(cell)}
     margins = [name for index, name in enumerate(names) if index not in used]
@@ -90,8 +92,8 @@ def _grid(lines: Iterable[_Line], layout: Layout, ragged: bool) -> Table:
 
     return Table([name for name in names if name not in margins], rows(), skipped=max(at, 0))
 
-# %% ../nbs/interfaces/tables.ipynb #ad9e733a
-def _split(lines: Iterable[str], separator: str) -> Iterator[_Line]:
+# %% ../nbs/interfaces/tables.ipynb #e47c5ddd
+def _split(lines: Iterable[str], separator: str, spaced: bool = False) -> Iterator[_Line]:
     lines, number = iter(lines), 1
     taken: list[str] = []
     again: deque[str] = deque()
@@ -104,7 +106,7 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[_Line]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True):
+            for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=spaced, strict=True):
                 yield number, cells, UNDECODABLE_CAUSE if UNDECODABLE in "".join(taken) else None
                 number += len(taken)
                 taken.clear()
@@ -123,14 +125,18 @@ def read_separated(source: BinaryIO, layout: Layout, usual: str = ",") -> Iterat
     lines = read_lines(decoded(source, layout.encoding), MAX_LINE_CHARACTERS)
     head = list(islice(lines, 10 * HEAD_ROWS))
 
-    def merit(separator: str) -> tuple[int, int]:
+    def sample(separator: str) -> tuple[list[str], list[list[str]]]:
         rows = [cells for _, cells, _ in islice(_shown(_split(head, separator)), HEAD_ROWS)] or [[]]
-        header = rows[find_header(rows, layout)]
+        return rows[find_header(rows, layout)], rows
+
+    def merit(separator: str) -> tuple[int, int]:
+        header, rows = sample(separator)
         agreeing = sum(len(cells) == len(header) > 1 for cells in rows)
         return header_signs(header, layout), agreeing if 2 * agreeing > len(rows) else 0
 
     separator = max(dict.fromkeys(usual + ",\t;|"), key=merit)
-    yield _grid(_split(chain(head, lines), separator), layout, ragged=False)
+    spaced = {name[:1] for name in sample(separator)[0][1:]} == {" "}  # As in `id, text`.
+    yield _grid(_split(chain(head, lines), separator, spaced), layout, ragged=False)
 
 # %% ../nbs/interfaces/tables.ipynb #32016185
 def _cell_value(cell: Any) -> Any:
