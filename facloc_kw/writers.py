@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Pairs', 'KEYWORD_SEPARATOR', 'EXCEL_ROWS', 'EXCEL_COLUMNS', 'EXCEL_CHARACTERS', 'FORMATS', 'Format']
 
-# %% ../nbs/interfaces/writers.ipynb #6ced6d2e
+# %% ../nbs/interfaces/writers.ipynb #1e27d49f
 import codecs
 import csv
 import datetime
@@ -17,15 +17,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from typing import Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from .columns import unused_name
 from .messages import one_line
 from .readers import Record
-from .results import Result
 
-# %% ../nbs/interfaces/writers.ipynb #dda688de
-Pairs = Iterable[tuple[Record, Result]]
+if TYPE_CHECKING:  # It imports NumPy, which `--help` should not wait for.
+    from facloc_kw.results import Result
+
+# %% ../nbs/interfaces/writers.ipynb #5b53eb8c
+Pairs = Iterable[tuple[Record, "Result"]]
 
 
 class Format(NamedTuple):
@@ -65,7 +67,7 @@ def _write_json_array(pieces: Iterator[bytes], columns: Sequence[str], out: Bina
         out.write((b",\n" if number else b"\n") + piece[:-1].replace(b"\n", b",\n"))
     out.write(b"\n]\n")
 
-# %% ../nbs/interfaces/writers.ipynb #10d047a7
+# %% ../nbs/interfaces/writers.ipynb #e309b2ac
 KEYWORD_SEPARATOR = "; "
 _FORMULA = re.compile(r"(?![-+]?[0-9.,]*(?:[0-9][eE][-+]?[0-9]+)?%?\Z)(?:[\t\r]|\s*[-=+@＝＋－＠])")
 
@@ -75,7 +77,7 @@ def _header(columns: Sequence[str]) -> list[str]:
     return [*columns, unused_name("extracted_keywords", taken) if "keywords" in taken else "keywords"]
 
 
-def _row(record: Record, result: Result, columns: Sequence[str]) -> list[Any]:
+def _row(record: Record, result: "Result", columns: Sequence[str]) -> list[Any]:
     cells = [_to_json(cell) if isinstance(cell, list | dict) else cell for cell in map(record.cells.get, columns)]
     return [*cells, KEYWORD_SEPARATOR.join(keyword.text for keyword in result)]
 
@@ -187,15 +189,15 @@ def _write_table(pieces: Iterator[list[Any]], columns: Sequence[str], out: Binar
         padded = [cell + " " * (width - wcswidth(cell)) for cell, width in zip(row[:-1], widths, strict=False)]
         out.write(_encoded("  ".join([*padded, row[-1]]).rstrip() + "\n"))
 
-# %% ../nbs/interfaces/writers.ipynb #951efbc8
-def _render_report(pairs: Pairs, columns: Sequence[str]) -> list[tuple[str, Result]]:
+# %% ../nbs/interfaces/writers.ipynb #01ad1f44
+def _render_report(pairs: Pairs, columns: Sequence[str]) -> list[tuple[str, "Result"]]:
     return [
         (str(record.id), replace(result, notice=record.problem) if record.problem else result)
         for record, result in pairs
     ]
 
 
-def _write_report(pieces: Iterator[list[tuple[str, Result]]], columns: Sequence[str], out: BinaryIO) -> None:
+def _write_report(pieces: Iterator[list[tuple[str, "Result"]]], columns: Sequence[str], out: BinaryIO) -> None:
     from facloc_kw.report import write_report
 
     write_report(chain.from_iterable(pieces), codecs.getwriter("utf-8")(out))  # type: ignore[arg-type]
