@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['write_report']
 
-# %% ../nbs/interfaces/report.ipynb #8aa30fcd
+# %% ../nbs/interfaces/report.ipynb #3a15fee6
 import base64
 import hashlib
 import json
@@ -16,7 +16,7 @@ from typing import Any, TextIO
 
 from .highlight import COLOURS, Spans, pieces, printable
 from .results import Result
-from .spellings import Vocabulary
+from .vocabulary import Vocabulary
 
 # %% ../nbs/interfaces/report.ipynb #c2f812c6
 def _marked(text: str, spans: Iterable[Spans]) -> list[Any]:

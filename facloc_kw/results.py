@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Span', 'CANDIDATE_ROW', 'Keyword', 'Candidate', 'Result']
 
-# %% ../nbs/internals/results.ipynb #c8766e7a
+# %% ../nbs/internals/results.ipynb #23ad10de
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 import numpy as np
 
 from .highlight import card
-from .spellings import spelling_key
+from .vocabulary import spelling_key
 
 if TYPE_CHECKING:
     import pandas as pd

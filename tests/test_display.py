@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from facloc_kw.highlight import SHOWN_CHARACTERS, highlight, pieces
 from facloc_kw.results import CANDIDATE_ROW, Keyword, Result
-from facloc_kw.spellings import spelling_key
+from facloc_kw.vocabulary import spelling_key
 
 
 def unmarked(page):
