@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-# %% ../nbs/internals/documents.ipynb #c52577df
+# %% ../nbs/internals/documents.ipynb #936f097d
 MAX_CHARACTERS = 20_000_000
 
 
@@ -31,6 +31,7 @@ def _as_text(value: Any, field: str) -> str:
 
 def as_document(item: Any) -> Document:
     "Read a string, or a record with `text` and an optional `title`."
+    title: Any
     if isinstance(item, str):
         text, title = item, ""
     elif isinstance(item, Mapping):
