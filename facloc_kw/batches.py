@@ -19,7 +19,7 @@ from .glossary import Matches, fuse, ragged, search
 from .languages import TAGGERS, fold_documents, languages_of
 from .tokens import Tagged, Tokens, describe
 
-# %% ../nbs/internals/batches.ipynb #b40b9d91
+# %% ../nbs/internals/batches.ipynb #be004511
 class Units(NamedTuple):
     "The settings that decide what the candidates are."
 
@@ -37,6 +37,7 @@ class Analysis(NamedTuple):
     text: Text
     tokens: Tokens
     candidates: Candidates
+    notes: dict[str, Any]  # Where later stages keep what both counting and choosing need.
 
 
 def _find_candidates(text: Text, tagged: Tagged, language: str, units: Units) -> tuple[Tokens, Candidates]:
@@ -50,7 +51,7 @@ def _find_candidates(text: Text, tagged: Tagged, language: str, units: Units) ->
     spans = np.hstack([find_occurrences(tokens, units.sub_phrases), search(text, tokens, units.include, language)[:2]])
     return tokens, group(tokens, Occurrences(*np.ascontiguousarray(np.unique(spans, axis=1))))
 
-# %% ../nbs/internals/batches.ipynb #94186a30
+# %% ../nbs/internals/batches.ipynb #901d3a4c
 @dataclass
 class Batch:
     "Documents that have been tagged. `languages` has one entry for each, and `tagged` one for each language."
@@ -86,7 +87,7 @@ class Batch:
             for language, tagged in self.tagged.items():
                 places, documents, text = self._in_language(language)
                 analyses.append(
-                    Analysis(language, places, documents, text, *_find_candidates(text, tagged, language, units))
+                    Analysis(language, places, documents, text, *_find_candidates(text, tagged, language, units), {})
                 )
             self._analyses[units] = analyses
         return self._analyses[units]

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['FORMAT', 'TITLED', 'describe_settings', 'Corpus']
 
-# %% ../nbs/tutorial/04_corpus.ipynb #851f3711
+# %% ../nbs/tutorial/04_corpus.ipynb #57b69714
 import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -56,13 +56,14 @@ def _add(
         a, b, row = a + take_ours, b + take_theirs, row + 1
     return row
 
-# %% ../nbs/tutorial/04_corpus.ipynb #8d9437c0
+# %% ../nbs/tutorial/04_corpus.ipynb #638e2e76
 FORMAT = 1
 _LANGUAGE_KEYS = {"ja": 1 << SPARE_BITS, "en": 2 << SPARE_BITS}
 TITLED = 1 << 2  # The flag that is counted in the last column.
 
 
-def describe_settings(preset: str, glossary: Iterable[str]) -> str:
+@lru_cache(maxsize=32)
+def describe_settings(preset: str, glossary: tuple[str, ...]) -> str:
     "The settings that counts depend on, in words."
     terms = sorted(set(glossary))
     digest = hashlib.sha256("\n".join(terms).encode(errors="replace")).hexdigest()[:8]
@@ -78,7 +79,7 @@ class Corpus:
     counts: np.ndarray
 
     @classmethod
-    def tally(cls, settings: str, columns: int, counted: Iterable[tuple[Analysis, np.ndarray]] = ()) -> "Corpus":
+    def tally(cls, settings: str, columns: int, counted: Iterable[tuple[Analysis, np.ndarray]]) -> "Corpus":
         "Count some analysed documents, and the flagged keys found in them."
         pieces = [np.empty(0, np.int64)]
         for analysis, found in counted:
@@ -89,6 +90,12 @@ class Corpus:
         keys, counts = np.empty_like(flagged), np.zeros((len(flagged), columns), np.uint32)
         n = _count_stretches(flagged, keys, counts)
         return cls(settings, keys[:n], counts[:n])
+
+    @staticmethod
+    @lru_cache(maxsize=32)
+    def empty(settings: str, columns: int) -> "Corpus":
+        "The counts of no documents."
+        return Corpus(settings, np.empty(0, np.int64), np.empty((0, columns), np.uint32))
 
     def __add__(self, other: "Corpus") -> "Corpus":
         if other.settings != self.settings:

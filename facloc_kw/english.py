@@ -19,13 +19,15 @@ from .hashing import HYPHEN, Table, find, key_of, word_hash, word_table
 from .terms import read_term, starts_term
 from .tokens import CLOSES, JOINS, OPENS, PAPER_SHIFT, WORD, Tagged
 
-# %% ../nbs/internals/english.ipynb #08b7e71b
+# %% ../nbs/internals/english.ipynb #f249331a
 _PENN_TAGS = {
     t.NOUN: "NN FW", t.PLURAL: "NNS", t.PROPER: "NNP NNPS", t.VERBAL: "VBG", t.PARTICIPLE: "VBN VBD",
     t.ADJECTIVE: "JJ", t.NUMBER: "CD", t.VERB: "VB VBP VBZ", t.AUXILIARY: "MD", t.MODIFIER: "RB RBR RBS JJR JJS",
     t.DETERMINER: "DT PDT PRP$ WP$", t.PARTICLE: "IN", t.PRONOUN: "PRP WP WDT WRB EX", t.AND: "CC",
 }  # fmt: skip
 _GRAMMAR = {
+    t.NOUN: "data media set bound",
+    t.ADJECTIVE: "lower higher upper least nearest best shortest",
     t.OF: "of", t.TO: "to", t.SUBJECT: "i we they you he she", t.OPEN: "( [ {", t.CLOSE: ") ] }",
     t.TOPIC: "is are was were be been being am has have had having", t.COMMA: ", ; :", t.QUOTE: '" “ ” ‘ `',
     t.AUXILIARY: "do does did cannot", t.PRONOUN: "that something anything everything nothing someone anyone everyone others ones",
@@ -146,7 +148,7 @@ def _scan(text: Text, words: Table, endings: Table, out: Tagged) -> None:
             at = end
         bounds[part + 1] = n
 
-# %% ../nbs/internals/english.ipynb #33b342d6
+# %% ../nbs/internals/english.ipynb #b71f1983
 @kernel
 def _assign_roles(text: Text, tagged: Tagged) -> None:
     chars, kind = text.chars, text.kind
@@ -168,7 +170,7 @@ def _assign_roles(text: Text, tagged: Tagged) -> None:
             ):
                 this = t.NOUN
         elif this in (t.NOUN, t.VERBAL, t.PARTICIPLE, t.PLURAL):
-            finite = before in (t.SUBJECT, t.AUXILIARY) or (before == t.PLURAL and this == t.NOUN and after <= t.PLURAL)
+            finite = before in (t.SUBJECT, t.AUXILIARY) or (before == t.PLURAL and this == t.NOUN and after == t.PLURAL)
             if (
                 finite
                 or (after == t.DETERMINER and (this != t.NOUN or before == t.TO))

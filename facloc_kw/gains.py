@@ -20,7 +20,7 @@ from .corpus import Corpus
 from .hashing import SPARE_BITS, look_up
 from .spelling import shown_occurrences, spell
 
-# %% ../nbs/tutorial/05_gains.ipynb #acaed68b
+# %% ../nbs/tutorial/05_gains.ipynb #7f3bd9ed
 @kernel
 def _pairs(sentences: np.ndarray, members: np.ndarray, pairs: np.ndarray) -> None:
     n = 0
@@ -106,7 +106,7 @@ class Evidence:
 
 def gather_evidence(analysis: Analysis, corpus: Corpus) -> list[Evidence]:
     "The evidence for each document of an analysis."
-    _, _, documents, text, tokens, found = analysis
+    _, _, documents, text, tokens, found, _ = analysis
     totals, copies = corpus.company(analysis)
     starts, ends = locate(text, tokens, found, shown_occurrences(analysis))
 

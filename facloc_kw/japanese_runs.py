@@ -40,7 +40,7 @@ def _listed() -> Table:
     pairs = [(word, group) for group, words in _WORDS.items() for word in words.split()]
     return word_table([word for word, _ in pairs], [group for _, group in pairs])
 
-# %% ../nbs/internals/japanese_runs.ipynb #783765ff
+# %% ../nbs/internals/japanese_runs.ipynb #f54e75bb
 _BLANK, _TAB, _EQUALS, _PERCENT = map(ord, " \t=%")
 
 
@@ -70,7 +70,9 @@ def _correct(text: Text, listed: Table, tagged: Tagged, group: np.ndarray) -> No
         if this in (t.PARTICIPLE, t.VERB, t.MODIFIER):
             takes_suffix = after == t.SUFFIX and group[at + 1] != _PLURAL and kind[start[at]] != HIRAGANA
             ease = after == t.SUFFIX and this == t.MODIFIER and before == t.PARTICIPLE
-            if this == t.PARTICIPLE and after in (t.OF, t.OBJECT, t.SUBJECT) and end[at] - start[at] > 1:
+            # A stem before a noun may be ending a clause, but then a particle comes before it.
+            compound = before < t.ADVERBIAL or (after <= t.LAST_NOUN and (before == t.OF or before >= t.OPEN))
+            if this == t.PARTICIPLE and (compound or after in (t.OF, t.OBJECT, t.SUBJECT)) and end[at] - start[at] > 1:
                 tag[at] = t.VERBAL
             elif takes_suffix or ease or (this == t.PARTICIPLE and after == t.PARTICIPLE):
                 tag[at] = t.PARTICIPLE
