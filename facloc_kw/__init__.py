@@ -5,16 +5,28 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/internals/package.ipynb #f542aa47
+# %% ../nbs/internals/package.ipynb #44bce135
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from facloc_kw.benchmarks import load_benchmark as load_benchmark
+    from facloc_kw.corpus import Corpus as Corpus
     from facloc_kw.documents import Document as Document
+    from facloc_kw.extractor import Extractor as Extractor
+    from facloc_kw.extractor import extract as extract
     from facloc_kw.gold_sets import gold_set as gold_set
+    from facloc_kw.model import Model as Model
+    from facloc_kw.results import Keyword as Keyword
+    from facloc_kw.results import Result as Result
 
 _HOMES = {
+    "extract": "extractor",
+    "Extractor": "extractor",
+    "Result": "results",
+    "Keyword": "results",
+    "Corpus": "corpus",
+    "Model": "model",
     "Document": "documents",
     "gold_set": "gold_sets",
     "load_benchmark": "benchmarks",

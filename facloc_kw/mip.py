@@ -33,7 +33,7 @@ def build(f: np.ndarray, c: np.ndarray, least: int, most: int) -> tuple[pywraplp
         solver.Add(x[i][i] == y[i])  # (10) A keyword stands for itself.
     return solver, y, x
 
-# %% ../nbs/tutorial/07_mip.ipynb #077d085c
+# %% ../nbs/tutorial/07_mip.ipynb #a1c51de5
 MOST_CANDIDATES = 600
 
 
@@ -44,7 +44,7 @@ def solve_one_by_mip(programs: Programs, program: int, out: Solutions) -> None:
         return
     if (n := own.stop - own.start) > MOST_CANDIDATES:
         raise ValueError(
-            f"the MIP takes at most {MOST_CANDIDATES} candidates, and this document's {n:,} would need {n * n:,} variables; "
+            f"the MIP takes at most {MOST_CANDIDATES} candidates, and these {n:,} need {n * n:,} variables; "
             "use solver='auto', with representation gains that are not negative and are largest on the diagonal"
         )
     f, c = programs.opening[own], programs.dense(program)

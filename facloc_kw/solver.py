@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from .programs import Programs, Solution, Solutions, one_program, one_solution
 from .search import Workspace, search_all
 
-# %% ../nbs/tutorial/08_solver.ipynb #71f34308
+# %% ../nbs/tutorial/08_solver.ipynb #9b85c0d2
 WORK_LIMIT = (
     200_000_000  # Links visited for one document. Unlike a time limit, it gives the same answer on any machine.
 )
@@ -44,5 +44,5 @@ def solve(
     barred: Sequence[int] = (),
     work_limit: int = WORK_LIMIT,
 ) -> Solution:
-    "The best `k` candidates for output gains `f` and representation gains `c`; `k` may be a pair, the least and the most."
+    "The best `k` candidates for output gains `f` and representation gains `c`; `k` may be (least, most)."
     return one_solution(solve_all(one_program(f, c, k, lam, forced, barred), work_limit=work_limit))
