@@ -109,7 +109,7 @@ def _reading(args: argparse.Namespace) -> Iterator[tuple[Iterator[Record], Messa
     finally:
         messages.clear()
 
-# %% ../nbs/interfaces/commands.ipynb #7c9fc98b
+# %% ../nbs/interfaces/commands.ipynb #0f2963dd
 def run_extract(args: argparse.Namespace) -> int:
     "Write the keywords of each document."
     args.output = None if args.output == "-" else args.output
@@ -135,8 +135,9 @@ def run_fit(args: argparse.Namespace) -> int:
     "Save the corpus statistics of the documents."
     with _reading(args) as (records, messages):
         extractor = extractor_from(args)
-        corpus = fit_records(records, extractor, args.jobs, messages)
-        if not corpus.documents:
+        first = list(islice(records, 1))
+        corpus = fit_records(chain(first, records), extractor, args.jobs, messages) if first else None
+        if corpus is None or not corpus.documents:
             raise ValueError("the input has no documents in Japanese or English to count")
         if extractor.corpus is not None:
             corpus = extractor.corpus + corpus

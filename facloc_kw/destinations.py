@@ -5,10 +5,9 @@
 # %% auto #0
 __all__ = ['output_format', 'is_file_of', 'check_output', 'opened_output']
 
-# %% ../nbs/interfaces/destinations.ipynb #956c5df2
+# %% ../nbs/interfaces/destinations.ipynb #f3bcaf4b
 import io
 import os
-import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from pathlib import Path
 from typing import IO, Any, BinaryIO
 
 from .readers import STDIN
+from .storage import whole_file
 from .writers import FORMATS
 
 # %% ../nbs/interfaces/destinations.ipynb #ecbbef40
@@ -60,19 +60,15 @@ def check_output(output: str, inputs: Iterable[str]) -> None:
     except PermissionError:
         raise ValueError(f"{output} is read-only, or open in another program such as Excel") from None
 
-# %% ../nbs/interfaces/destinations.ipynb #88fc6443
+# %% ../nbs/interfaces/destinations.ipynb #a10a8fbe
 @contextmanager
 def opened_output(output: str | None) -> Iterator[BinaryIO]:
     "Standard output, or a file that appears whole or not at all."
-    from facloc_kw.storage import whole_file
-
     if output is None:
         yield sys.stdout.buffer
     elif os.path.exists(output) and not os.path.isfile(output):  # A device or a named pipe must not be renamed over.
         with open(output, "wb") as out:
             yield out
     else:
-        with whole_file(Path(output).resolve()) as temporary, open(temporary, "wb") as out:
-            if os.path.exists(output):
-                shutil.copymode(output, temporary)
+        with whole_file(output) as temporary, open(temporary, "wb") as out:
             yield out

@@ -224,7 +224,7 @@ def test_links_and_permissions(run):
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(streaming, "in_batches", partial(documents.in_batches, characters=100))
-    monkeypatch.setattr(streaming, "SPOOL_MEMORY_BYTES", 100)
+    monkeypatch.setattr(streaming, "MEMORY_CHARACTERS", 2000)
     save_jsonl("in.jsonl", [{"text": text, "n": n} for n, text in enumerate(TEXTS * 15)])
 
 
