@@ -5,8 +5,10 @@
 # %% auto #0
 __all__ = ['build_parser', 'main']
 
-# %% ../nbs/interfaces/cli.ipynb #4f790c55
+# %% ../nbs/interfaces/cli.ipynb #0ecc745d
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -50,7 +52,7 @@ def build_parser() -> argparse.ArgumentParser:
     add_commands(commands)
     return parser
 
-# %% ../nbs/interfaces/cli.ipynb #bc5c38cb
+# %% ../nbs/interfaces/cli.ipynb #84c929ba
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
@@ -63,6 +65,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(
             errors="backslashreplace"
         )  # The help has Japanese in it, which some locales cannot print.
+    # Numba makes many objects and little garbage. Searching them, above all at exit, takes a third of a short run.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000, 50, 100)
+    atexit.register(gc.freeze)
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         args = build_parser().parse_args(argv)
@@ -79,3 +85,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     finally:
         signal.signal(signal.SIGTERM, previous)
+        gc.set_threshold(*thresholds)

@@ -19,7 +19,7 @@ def one_line(text: str) -> str:
     "`text` with a space for each run of line ends and control characters."
     return _CONTROLS.sub(" ", text).strip()
 
-# %% ../nbs/interfaces/messages.ipynb #ad72e227
+# %% ../nbs/interfaces/messages.ipynb #cd8c8177
 PATIENCE_SECONDS = 2.0
 LOG_SECONDS = 10.0
 
@@ -58,7 +58,8 @@ class Messages:
     def progress(self, stage: str, documents: int) -> None:
         "Count `documents` more as having passed `stage`. An earlier stage gives the total."
         self._done[stage] += documents
-        if self.quiet or time.monotonic() < self._due:
+        just_begun = self._done[stage] == documents  # The wait so far was for loading, or for a single batch.
+        if self.quiet or just_begun or time.monotonic() < self._due:
             return
         self._due = time.monotonic() + (0.2 if self.in_place else LOG_SECONDS)
         total = max(self._done.values())
