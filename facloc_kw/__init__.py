@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/internals/package.ipynb #44bce135
+# %% ../nbs/internals/package.ipynb #64053fa6
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from facloc_kw.arrow import to_arrow as to_arrow
     from facloc_kw.benchmarks import load_benchmark as load_benchmark
     from facloc_kw.corpus import Corpus as Corpus
     from facloc_kw.documents import Document as Document
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from facloc_kw.model import Model as Model
     from facloc_kw.results import Keyword as Keyword
     from facloc_kw.results import Result as Result
+    from facloc_kw.vectorizer import KeywordVectorizer as KeywordVectorizer
 
 _HOMES = {
     "extract": "extractor",
@@ -28,6 +30,8 @@ _HOMES = {
     "Corpus": "corpus",
     "Model": "model",
     "Document": "documents",
+    "KeywordVectorizer": "vectorizer",
+    "to_arrow": "arrow",
     "gold_set": "gold_sets",
     "load_benchmark": "benchmarks",
 }

@@ -42,7 +42,7 @@ class Candidate(NamedTuple):
     represented: float
     eligible: bool
 
-# %% ../nbs/internals/results.ipynb #267051b6
+# %% ../nbs/internals/results.ipynb #98f4d6ee
 CANDIDATE_ROW = np.dtype(
     [("start", "i4"), ("end", "i4"), ("gain", "f4"), ("keyword", "i4"), ("represented", "f4"), ("eligible", "?")]
 )
@@ -92,14 +92,16 @@ class Result(Sequence[Keyword]):
     @property
     def candidates(self) -> list[Candidate]:
         "Every phrase that was considered, the keywords included, in order of first appearance."
-        source = f"{self.title}\n{self.text}"
+        from facloc_kw.spelling import spell  # It brings numba, which is slow to import.
+
+        texts = spell(f"{self.title}\n{self.text}", self._rows["start"], self._rows["end"])
         return [
-            Candidate(source[start:end], gain, self[keyword].text if keyword >= 0 else None, represented, eligible)
-            for start, end, gain, keyword, represented, eligible in self._rows.tolist()
+            Candidate(text, gain, self[keyword].text if keyword >= 0 else None, represented, eligible)
+            for text, (_, _, gain, keyword, represented, eligible) in zip(texts, self._rows.tolist(), strict=True)
         ]
 
     def to_dicts(self) -> list[dict[str, Any]]:
-        "The keywords as plain dictionaries, ready for JSON or `Dataset.map`."
+        "The keywords as plain dictionaries, ready for JSON. For `Dataset.map`, use `to_arrow`."
         return [keyword._asdict() for keyword in self]
 
     def to_frame(self) -> "pd.DataFrame":
@@ -141,7 +143,7 @@ class Result(Sequence[Keyword]):
                 return _why_not_chosen(self, found, candidates)
         return _why_no_candidate(self, phrase, candidates)
 
-# %% ../nbs/internals/results.ipynb #4ae8abda
+# %% ../nbs/internals/results.ipynb #69b5274b
 def _spellings(result: Result, keyword: Keyword) -> list[str]:
     written = [result.text[start:end] for start, end in keyword.spans]
     written += [result.title[start:end] for start, end in keyword.title_spans]
@@ -189,7 +191,10 @@ def _why_not_chosen(result: Result, candidate: Candidate, candidates: list[Candi
     )
     weakest = min((keyword.score for keyword in result), default=None)
     if not candidate.eligible:
-        reason = "It may be represented but not chosen: an option or a rule on candidates bars it."
+        reason = (
+            "It could not be chosen: it is excluded, over a length limit or pruned, "
+            "or the text gives it as another name for a stronger candidate."
+        )
     elif weakest is None:
         reason = _standing(candidate.gain, candidates)
     else:

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from facloc_kw.extractor import extract
 from facloc_kw.highlight import SHOWN_CHARACTERS, highlight, pieces
 from facloc_kw.results import CANDIDATE_ROW, Keyword, Result
 from facloc_kw.vocabulary import spelling_key
@@ -80,7 +81,7 @@ def test_the_frame_has_its_columns_even_when_empty(result):
         ("pads", "The keyword “mouse pad” stands for it"),
         ("pad", "chosen as a set"),
         ("ink", "No keyword stands for it. Its output gain, 0.1, ranks 4 of 4 candidates. The lowest"),
-        ("$5_$", "may be represented but not chosen"),
+        ("$5_$", "could not be chosen"),
         ("cable", "occurs, but is not among the candidates."),
         ("ink jet", "does not occur in the document. Candidates that overlap it: “ink”."),
     ],
@@ -126,3 +127,26 @@ def test_variants_share_a_key(one, other):
 @pytest.mark.parametrize("one, other", [("HTTPS", "HTTP"), ("C#", "C"), ("スキー", "スキ"), ("1-2型", "12型")])
 def test_different_words_keep_their_keys(one, other):
     assert spelling_key(one) != spelling_key(other)
+
+
+def test_repeats_beside_punctuation_are_marked():
+    text = "Ice hockey-Nordic ice hockey scores (ice hockey)."
+    result = extract(text, k=1, include=["ice hockey"])
+    page = highlight(text, [(keyword.text, keyword.spans) for keyword in result])
+    assert unmarked(page) == text and page.endswith("ice hockey</mark>).") and page in result._repr_html_()
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+@pytest.mark.parametrize(
+    "text", ["Heat\npumps warm the old town\nhall.", "ＧＰＵの性能とﾌﾟﾘﾝﾀｰの価格。GPU市場は伸びる。"]
+)
+def test_every_candidate_of_a_real_result_is_explained_and_drawn_once(text, preset):
+    result = extract(text, k=2, preset=preset)
+    chosen = [keyword.text for keyword in result]
+    for candidate in result.candidates:
+        verdict = "is keyword" if candidate.text in chosen else "was not chosen"
+        assert result.explain(candidate.text).startswith(f"“{candidate.text}” {verdict}")
+    ax = result.plot(most=99)
+    plt.close(ax.figure)
+    labels = [label.get_text() for label in ax.texts if label.get_text() != "no keyword"]
+    assert sorted(labels) == sorted(candidate.text for candidate in result.candidates)
