@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAMPLE', 'run_extract', 'run_fit', 'add_commands']
 
-# %% ../nbs/interfaces/commands.ipynb #cf1a44bd
+# %% ../nbs/interfaces/commands.ipynb #04c4cebe
 import argparse
 import codecs
 import sys
@@ -13,9 +13,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import facloc_kw
+from .cluster import cluster_arguments
 from .columns import Layout
 from .destinations import check_output, is_file_of, opened_output, output_format
 from .messages import Messages
@@ -24,7 +25,11 @@ from .readers import PROSE, STDIN, TABLES, Record, list_files, read_records
 from .streaming import extract_records, fit_records
 from .writers import FORMATS
 
-# %% ../nbs/interfaces/commands.ipynb #664132ef
+if TYPE_CHECKING:
+    from facloc_kw.corpus import Corpus
+    from facloc_kw.extractor import Extractor
+
+# %% ../nbs/interfaces/commands.ipynb #fe0613cf
 SAMPLE = Path(facloc_kw.__file__).parent / "data" / "sample.txt"
 
 
@@ -86,6 +91,11 @@ def _add_input_options(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="processes to use; the output is the same (default: 1)",
     )
+    add(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="run on this Dask cluster, over one Parquet file or folder; extract then writes a Parquet folder",
+    )
     add("-q", "--quiet", action="store_true", help="print only warnings and errors on standard error")
 
 
@@ -109,13 +119,20 @@ def _reading(args: argparse.Namespace) -> Iterator[tuple[Iterator[Record], Messa
     finally:
         messages.clear()
 
-# %% ../nbs/interfaces/commands.ipynb #0f2963dd
+# %% ../nbs/interfaces/commands.ipynb #2903c3c1
 def run_extract(args: argparse.Namespace) -> int:
     "Write the keywords of each document."
     args.output = None if args.output == "-" else args.output
-    form = FORMATS[output_format(args.format, args.output)]
     if args.corpus and args.no_corpus:
         raise ValueError("--corpus and --no-corpus contradict each other: give one")
+    if args.scheduler:
+        arguments = cluster_arguments(args)
+        from facloc_kw.distributed import extract_parquet
+
+        fit = not (args.corpus or args.no_corpus)
+        extract_parquet(destination=args.output, extractor=extractor_from(args), fit=fit, **arguments)
+        return 0
+    form = FORMATS[output_format(args.format, args.output)]
     with _reading(args) as (records, messages):
         first = list(islice(records, 2))
         extractor = extractor_from(args)
@@ -131,19 +148,30 @@ def run_extract(args: argparse.Namespace) -> int:
     return int(messages.faults > 0)
 
 
+def _save(corpus: "Corpus | None", extractor: "Extractor", output: str, messages: Messages) -> int:
+    if corpus is None or not corpus.documents:
+        raise ValueError("the input has no documents in Japanese or English to count")
+    if extractor.corpus is not None:
+        corpus = extractor.corpus + corpus
+    corpus.save(output)
+    messages.note(f"wrote the statistics of {corpus.documents:,} documents to {output}")
+    return int(messages.faults > 0)
+
+
 def run_fit(args: argparse.Namespace) -> int:
     "Save the corpus statistics of the documents."
+    extractor = extractor_from(args)
+    if args.scheduler:
+        arguments = cluster_arguments(args)
+        from facloc_kw.distributed import fit_parquet
+
+        check_output(args.output, [*map(str, Path(args.files[0]).rglob("*")), *args.files, *option_files(args)])
+        counted = fit_parquet(extractor=extractor.replace(corpus=None), **arguments)
+        return _save(counted, extractor, args.output, Messages(args.quiet))
     with _reading(args) as (records, messages):
-        extractor = extractor_from(args)
         first = list(islice(records, 1))
         corpus = fit_records(chain(first, records), extractor, args.jobs, messages) if first else None
-        if corpus is None or not corpus.documents:
-            raise ValueError("the input has no documents in Japanese or English to count")
-        if extractor.corpus is not None:
-            corpus = extractor.corpus + corpus
-        corpus.save(args.output)
-        messages.note(f"wrote the statistics of {corpus.documents:,} documents to {args.output}")
-    return int(messages.faults > 0)
+        return _save(corpus, extractor, args.output, messages)
 
 # %% ../nbs/interfaces/commands.ipynb #98e1e26f
 _EXTRACT_EXAMPLES = """examples:

@@ -150,14 +150,14 @@ def _write_workbook(pieces: Iterator[list[list[Any]]], columns: Sequence[str], o
         sheet.close()
     book.save(out)
 
-# %% ../nbs/interfaces/writers.ipynb #98690870
+# %% ../nbs/interfaces/writers.ipynb #e70acfeb
 def _clipped(text: str, columns: int) -> str:
     from wcwidth import wcwidth
 
     text, shown = one_line(text[: 4 * columns]), 0
     for index, character in enumerate(text):
         shown += wcwidth(character)
-        if shown >= columns:
+        if shown > columns:
             return text[:index] + "…"
     return text
 

@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from facloc_kw.cli import main
+from facloc_kw.corpus import Corpus
 from facloc_kw.extractor import Extractor
 from facloc_kw.examples import ABSTRACT, TITLE
 
@@ -140,3 +142,15 @@ def test_bad_sources_are_named(source, tmp_path):
     ]:
         with pytest.raises((ValueError, FileNotFoundError), match=cause):
             fit_parquet(path, Extractor())
+
+
+def test_command_line(client, source, rows, tmp_path, capsys):
+    shared = [str(source), "--title-column", "heading", "--scheduler", client.scheduler.address]
+    assert main(["extract", *shared, "-k", "3", "-o", str(tmp_path / "out")]) == 0
+    assert main(["fit", *shared, "-o", str(tmp_path / "saved.corpus")]) == 0
+    extractor = Extractor(k=3).fit(documents(rows))
+    assert Corpus.load(tmp_path / "saved.corpus") == extractor.corpus
+    assert_written(tmp_path / "out", source, rows, extractor)
+    assert main(["fit", *shared, "-o", str(source / files(source)[0])]) == 1
+    assert main(["extract", *shared, "--format", "csv", "-o", str(tmp_path / "out.csv")]) == 1
+    assert "--format does not apply" in capsys.readouterr().err
