@@ -6,7 +6,7 @@
 __all__ = ['SPACE', 'NEWLINE', 'SYMBOL', 'MARK', 'DIGIT', 'LOWER', 'UPPER', 'HIRAGANA', 'KATAKANA', 'KANJI', 'FOREIGN', 'Text',
            'code_points', 'fold']
 
-# %% ../nbs/internals/characters.ipynb #58bd6da3
+# %% ../nbs/internals/characters.ipynb #f071731c
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compiled import kernel
+from .compiled import kernel, step, wide
 
 # %% ../nbs/internals/characters.ipynb #c26b6e87
 SPACE, NEWLINE, SYMBOL, MARK, DIGIT, LOWER, UPPER, HIRAGANA, KATAKANA, KANJI, FOREIGN = range(11)
@@ -50,7 +50,7 @@ def _kind(char: str) -> int:
         return NEWLINE
     return DIGIT if "0" <= char <= "9" else FOREIGN if category[0] == "L" else SYMBOL
 
-# %% ../nbs/internals/characters.ipynb #810b87c3
+# %% ../nbs/internals/characters.ipynb #de814155
 _LOOKALIKES = dict.fromkeys("‐‑–−", "-") | {"’": "'", "゛": "\u3099", "゜": "\u309a", "\u3000": "\u3000", "·": "・"}
 _LONGEST_FOLD = 4
 
@@ -92,7 +92,7 @@ def _tables() -> tuple[np.ndarray, ...]:
     return folds, kinds, lower, np.array(sorted(composed.items()))
 
 
-@kernel
+@step
 def _compose(pairs: np.ndarray, base: int, mark: int) -> int:
     "The character that `base` and the combining `mark` make, or `base` if they make none."
     low, high, wanted = 0, len(pairs) - 1, base << 16 | mark
@@ -111,15 +111,15 @@ def _fold(codes: np.ndarray, lengths: np.ndarray, tables: tuple[np.ndarray, ...]
     for string in range(len(lengths)):
         first, stop = stop, stop + lengths[string] + 1
         for at in range(first, stop):
-            code = np.int64(codes[at])
+            code = wide(codes[at])
             if code == 13 and codes[at + 1] == 10 and at + 2 < stop:  # CR LF is one line break.
                 continue
             if n + _LONGEST_FOLD > len(chars):
                 return -1
             for place in range(_LONGEST_FOLD):
                 if code <= 0xFFFF:
-                    char = np.int64(folds[code, place])
-                    this = np.int64(kinds[char])
+                    char = wide(folds[code, place])
+                    this = wide(kinds[char])
                 else:  # Rare kanji, their variation selectors, and emoji.
                     char = code if place == 0 else 0
                     this = MARK if code >> 16 == 0xE else KANJI if 0x20000 <= code < 0x40000 else SYMBOL
@@ -129,7 +129,7 @@ def _fold(codes: np.ndarray, lengths: np.ndarray, tables: tuple[np.ndarray, ...]
                     chars[n], kind[n], start[n], end[n] = lower[char] if this == UPPER else char, this, at, at + 1
                     n += 1
                 elif n and kind[n - 1] != NEWLINE:
-                    chars[n - 1], end[n - 1] = _compose(pairs, np.int64(chars[n - 1]), char), at + 1
+                    chars[n - 1], end[n - 1] = _compose(pairs, wide(chars[n - 1]), char), at + 1
         bounds[string + 1] = n
     return n
 

@@ -56,7 +56,7 @@ def _add(
         a, b, row = a + take_ours, b + take_theirs, row + 1
     return row
 
-# %% ../nbs/tutorial/04_corpus.ipynb #638e2e76
+# %% ../nbs/tutorial/04_corpus.ipynb #ddd9b5db
 FORMAT = 1
 _LANGUAGE_KEYS = {"ja": 1 << SPARE_BITS, "en": 2 << SPARE_BITS}
 TITLED = 1 << 2  # The flag that is counted in the last column.
@@ -154,7 +154,10 @@ class Corpus:
     def load(cls, path: str | os.PathLike[str]) -> "Corpus":
         "Read a file that `save` or `facloc-kw fit` wrote."
         with saved_arrays(path, "corpus", FORMAT) as (header, arrays):
-            keys, counts = np.require(arrays["keys"], np.int64, "CW"), np.require(arrays["counts"], np.uint32, "CW")
+            keys, counts = (
+                np.require(arrays["keys"], np.int64, ["C", "W"]),
+                np.require(arrays["counts"], np.uint32, ["C", "W"]),
+            )
             if (
                 keys.ndim != 1
                 or counts.ndim != 2

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['lexicon', 'listed_tag', 'tag_english']
 
-# %% ../nbs/internals/english.ipynb #2c861678
+# %% ../nbs/internals/english.ipynb #9993811e
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,7 +14,7 @@ import numpy as np
 
 from . import tokens as t
 from .characters import DIGIT, LOWER, NEWLINE, SPACE, UPPER, Text
-from .compiled import kernel
+from .compiled import kernel, step, wide
 from .hashing import HYPHEN, Table, find, key_of, word_hash, word_table
 from .terms import read_term, starts_term
 from .tokens import CLOSES, JOINS, OPENS, PAPER_SHIFT, WORD, Tagged
@@ -58,7 +58,7 @@ def lexicon() -> Table:
     pairs += [(row[0], tag_of[row[1]]) for row in rows if len(row) > 1 and row[1] in tag_of and row[0].isalpha()]
     return word_table([word for word, _ in pairs], [tag for _, tag in pairs])
 
-# %% ../nbs/internals/english.ipynb #fff58616
+# %% ../nbs/internals/english.ipynb #7eba7790
 _ENDINGS = {
     t.NOUN: "ss us is", t.PLURAL: "s", t.VERBAL: "ing", t.PARTICIPLE: "ed", t.MODIFIER: "ly",
     t.ADJECTIVE: "al ic ive ous ble ary less ar",
@@ -73,14 +73,14 @@ def _endings() -> Table:
     return word_table([ending for ending, _ in pairs], [tag for _, tag in pairs])
 
 
-@kernel
+@step
 def listed_tag(chars: np.ndarray, kind: np.ndarray, start: int, end: int, table: Table) -> int:
     "The tag that `table` gives the word `chars[start:end]`, or -1."
     row = find(table.keys, table.buckets, table.shift, key_of(word_hash(chars, kind, start, end)[0]))
     return table.values[row] if row >= 0 else -1
 
 
-@kernel
+@step
 def _word_tag(
     chars: np.ndarray, kind: np.ndarray, start: int, end: int, shape: int, words: Table, endings: Table
 ) -> int:
@@ -118,8 +118,8 @@ def _scan(text: Text, words: Table, endings: Table, out: Tagged) -> None:
     starts, ends, tags, _, bounds = out
     n = 0
     for part in range(len(parts) - 1):
-        at = line = np.int64(parts[part])
-        stop = np.int64(parts[part + 1])
+        at = line = wide(parts[part])
+        stop = wide(parts[part + 1])
         while at < stop:
             end, tag = at + 1, -1
             if starts_term(chars, kind, at):

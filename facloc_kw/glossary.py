@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Phrases', 'phrase_keys', 'Matches', 'search', 'ragged', 'fuse']
 
-# %% ../nbs/internals/glossary.ipynb #5645b1d8
+# %% ../nbs/internals/glossary.ipynb #510c5c9e
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from .characters import HIRAGANA, Text, fold
-from .compiled import kernel
+from .compiled import kernel, wide
 from .hashing import Table, find, key_of, sorted_table, word_hash
 from .languages import TAGGERS
 from .tokens import JOINS, NOUN, PAPER_SHIFT, WORD, Tokens, describe
 
-# %% ../nbs/internals/glossary.ipynb #3b932f2d
+# %% ../nbs/internals/glossary.ipynb #fefc0d45
 class Phrases(NamedTuple):
     "A list of phrases, ready to be searched for. None has more than `longest` characters."
 
@@ -32,7 +32,7 @@ def _phrase_keys(text: Text, tokens: Tokens, keys: np.ndarray) -> None:
         first, stop, value = tokens.bounds[2 * phrase + 1], tokens.bounds[2 * phrase + 2] - 1, np.uint64(0)
         for at in range(first, stop):
             value = value * tokens.power[at] + tokens.hash[at]
-        start, end = np.int64(text.bounds[2 * phrase + 1]), text.bounds[2 * phrase + 2] - 1
+        start, end = wide(text.bounds[2 * phrase + 1]), text.bounds[2 * phrase + 2] - 1
         # In a sentence the tagger may split the phrase in another way, so its plain spelling counts too.
         keys[phrase, 0], keys[phrase, 1] = key_of(value), key_of(word_hash(text.chars, text.kind, start, end)[0])
 
@@ -49,7 +49,7 @@ def _prepared(phrases: tuple[str, ...], language: str) -> Phrases:
     keys = np.unique(phrase_keys(phrases, language))
     return Phrases(sorted_table(keys, np.ones(len(keys), np.int32)), 2 * max(map(len, phrases)))
 
-# %% ../nbs/internals/glossary.ipynb #0e73119a
+# %% ../nbs/internals/glossary.ipynb #2604fc56
 class Matches(NamedTuple):
     "Where phrases stand: their first and last tokens, and their offsets in the folded text."
 
@@ -82,7 +82,7 @@ def _search(text: Text, tokens: Tokens, phrases: Phrases, found: np.ndarray) -> 
                         more, power = (
                             (tokens.hash[last], tokens.power[last])
                             if whole
-                            else word_hash(chars, kind, np.int64(piece), np.int64(end))
+                            else word_hash(chars, kind, wide(piece), wide(end))
                         )
                         fits = power != 1 and (end - start >= 4 or (start == starts[first] and end == ends[last]))
                         if fits and find(keys, buckets, shift, key_of(value * power + more)) >= 0:
@@ -105,7 +105,7 @@ def ragged(matches: Matches, tokens: Tokens) -> np.ndarray:
     "Which matches start or end inside a token."
     return (matches.start != tokens.start[matches.first]) | (matches.end != tokens.end[matches.last])
 
-# %% ../nbs/internals/glossary.ipynb #2ad3c156
+# %% ../nbs/internals/glossary.ipynb #1738c6ac
 def _without_overlaps(matches: Matches) -> Matches:
     kept, reached = [], -1
     firsts, lasts = matches.first.tolist(), matches.last.tolist()
@@ -126,7 +126,7 @@ def _fuse(text: Text, tokens: Tokens, matches: Matches, keep: np.ndarray) -> Non
         for at in range(first + 1, last + 1):
             value, power, keep[at] = value * tokens.power[at] + tokens.hash[at], power * tokens.power[at], False
         if start != tokens.start[first] or end != tokens.end[last]:
-            value, power = word_hash(text.chars, text.kind, np.int64(start), np.int64(end))
+            value, power = word_hash(text.chars, text.kind, wide(start), wide(end))
             tokens.roles[first], tokens.roles[last + 1] = 0, tokens.roles[last + 1] & ~joins
         tokens.start[first], tokens.end[first], tokens.tag[first] = start, end, NOUN
         tokens.roles[first] = tokens.roles[first] & joins | WORD | WORD << PAPER_SHIFT

@@ -6,22 +6,22 @@
 __all__ = ['BASE', 'SPARE_BITS', 'HYPHEN', 'MIDDLE_DOT', 'LONG_VOWEL', 'word_hash', 'key_of', 'string_keys', 'Table',
            'sorted_table', 'word_table', 'find', 'look_up']
 
-# %% ../nbs/internals/hashing.ipynb #117cb0bd
+# %% ../nbs/internals/hashing.ipynb #7b8db487
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from .characters import KATAKANA, NEWLINE, SPACE, Text, fold
-from .compiled import kernel
+from .compiled import kernel, step, wide
 
-# %% ../nbs/internals/hashing.ipynb #907b506a
+# %% ../nbs/internals/hashing.ipynb #625f3ff4
 BASE = 0x2545F4914F6CDD1D
 SPARE_BITS = 3  # The lowest bits of a key are zero, so that flags can ride in them.
 HYPHEN, MIDDLE_DOT, LONG_VOWEL = map(ord, "-・ー")
 
 
-@kernel
+@step
 def word_hash(chars: np.ndarray, kind: np.ndarray, start: int, end: int) -> tuple[np.uint64, np.uint64]:
     "The hash of `chars[start:end]`, and the power of the base that shifts another hash past it."
     if end - start >= 4 and chars[end - 1] == LONG_VOWEL and kind[end - 2] == KATAKANA:
@@ -33,19 +33,19 @@ def word_hash(chars: np.ndarray, kind: np.ndarray, start: int, end: int) -> tupl
     return value, power
 
 
-@kernel
+@step
 def key_of(value: np.uint64) -> int:
     "Stir a hash into a key, with the finishing steps of SplitMix64."
     value = (value ^ value >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     value = (value ^ value >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64((value ^ value >> np.uint64(31)) >> np.uint64(1 + SPARE_BITS)) << SPARE_BITS  # type: ignore
+    return wide((value ^ value >> np.uint64(31)) >> np.uint64(1 + SPARE_BITS)) << SPARE_BITS
 
 
 @kernel
 def _string_keys(text: Text, keys: np.ndarray) -> None:
     chars, kind, bounds = text.chars, text.kind, text.bounds
     for string in range(len(keys)):
-        keys[string] = key_of(word_hash(chars, kind, np.int64(bounds[string]), bounds[string + 1] - 1)[0])
+        keys[string] = key_of(word_hash(chars, kind, wide(bounds[string]), bounds[string + 1] - 1)[0])
 
 
 def string_keys(strings: Sequence[str]) -> np.ndarray:
@@ -54,7 +54,7 @@ def string_keys(strings: Sequence[str]) -> np.ndarray:
     _string_keys(fold(strings), keys)
     return keys
 
-# %% ../nbs/internals/hashing.ipynb #3522a8e4
+# %% ../nbs/internals/hashing.ipynb #4f9c1b34
 class Table(NamedTuple):
     "Sorted keys, each with a row of `values`. Keys with `key >> shift == b` start at `buckets[b]`."
 
@@ -86,7 +86,7 @@ def word_table(words: Sequence[str], values: Sequence[int] | np.ndarray) -> Tabl
     return sorted_table(keys, np.asarray(values, np.int32)[first])
 
 
-@kernel
+@step
 def find(keys: np.ndarray, buckets: np.ndarray, shift: int, key: int) -> int:
     "The row of `key` in a table, or -1."
     for row in range(buckets[key >> shift], buckets[(key >> shift) + 1]):

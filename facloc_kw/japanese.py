@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['UNIDIC_TAGS', 'tag_japanese']
 
-# %% ../nbs/tutorial/02_japanese.ipynb #f6de767f
+# %% ../nbs/tutorial/02_japanese.ipynb #f4d5f14f
 import shlex
 import threading
 from functools import cache
@@ -17,7 +17,7 @@ import unidic_lite
 
 from . import tokens as t
 from .characters import FOREIGN, NEWLINE, SPACE, Text
-from .compiled import kernel
+from .compiled import kernel, wide
 from .japanese_runs import mark_runs
 from .terms import read_term, starts_term
 from .tokens import Tagged
@@ -59,7 +59,7 @@ def _tag_of_context() -> np.ndarray:
     rows = (line.partition(" ")[2].split(",", 6) for line in lines)
     return np.array([tag_of(",".join(row[:4]), row[5] == "連用形-一般") for row in rows], np.uint8)
 
-# %% ../nbs/tutorial/02_japanese.ipynb #ae76fabf
+# %% ../nbs/tutorial/02_japanese.ipynb #5c664f9a
 _PIECE, _LONGEST_PIECE = 1000, 4000
 _FULL_STOP, _READING_MARK, _BLANK, _LETTER, _ONE, _COMMA, _ZERO, _STAR = map(ord, "。、 x1,0※")
 _STOPS = tuple(map(ord, "。.!?"))
@@ -72,9 +72,9 @@ def _disguise(text: Text, shown: np.ndarray, origin: np.ndarray, known: np.ndarr
     chars, kind, bounds = text.chars, text.kind, text.bounds
     n = pieces = 0
     for part in range(len(bounds) - 1):
-        at, stop = np.int64(bounds[part]), np.int64(bounds[part + 1])
+        at, stop = wide(bounds[part]), wide(bounds[part + 1])
         while at < stop:
-            char, end, tag = np.int64(chars[at]), at + 1, _NO_TAG
+            char, end, tag = wide(chars[at]), at + 1, _NO_TAG
             if starts_term(chars, kind, at):
                 end, tag = read_term(chars, kind, at, stop)
                 char = _ONE if tag == t.NUMBER else _LETTER
@@ -112,7 +112,7 @@ def _read_answer(
             continue
         if digit != _COMMA:  # A line break closes a piece.
             piece += 1
-            at, byte = np.int64(cuts[piece]), 0
+            at, byte = wide(cuts[piece]), 0
         elif not last_byte:
             last_byte = number
         else:

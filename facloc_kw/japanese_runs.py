@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['mark_runs']
 
-# %% ../nbs/internals/japanese_runs.ipynb #e33b4351
+# %% ../nbs/internals/japanese_runs.ipynb #d4c51573
 from functools import cache
 
 import numpy as np
 
 from . import tokens as t
 from .characters import DIGIT, HIRAGANA, KANJI, KATAKANA, Text
-from .compiled import kernel
+from .compiled import kernel, wide
 from .hashing import HYPHEN, MIDDLE_DOT, Table, find, key_of, word_hash, word_table
 from .tokens import CLOSES, CONTENT, JOINS, OPENS, PAPER_SHIFT, WORD, Tagged
 
@@ -40,7 +40,7 @@ def _listed() -> Table:
     pairs = [(word, group) for group, words in _WORDS.items() for word in words.split()]
     return word_table([word for word, _ in pairs], [group for _, group in pairs])
 
-# %% ../nbs/internals/japanese_runs.ipynb #f54e75bb
+# %% ../nbs/internals/japanese_runs.ipynb #963b7d85
 _BLANK, _TAB, _EQUALS, _PERCENT = map(ord, " \t=%")
 
 
@@ -50,7 +50,7 @@ def _correct(text: Text, listed: Table, tagged: Tagged, group: np.ndarray) -> No
     start, end, tag, roles, _ = tagged
     keys, groups, buckets, shift = listed
     for at in range(len(tag)):
-        first, last, this = np.int64(start[at]), np.int64(end[at]), tag[at]
+        first, last, this = wide(start[at]), wide(end[at]), tag[at]
         if last - first <= _LONGEST_LISTED:
             row = find(keys, buckets, shift, key_of(word_hash(chars, kind, first, last)[0]))
             group[at] = groups[row] if row >= 0 else 0

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TAGGERS', 'UNSUPPORTED', 'fold_documents', 'languages_of', 'detect', 'Word', 'words']
 
-# %% ../nbs/internals/languages.ipynb #46c2322f
+# %% ../nbs/internals/languages.ipynb #be0639bd
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain
@@ -15,7 +15,7 @@ import numpy as np
 
 from . import tokens as t
 from .characters import FOREIGN, HIRAGANA, KANJI, KATAKANA, LOWER, UPPER, Text, fold
-from .compiled import kernel
+from .compiled import kernel, wide
 from .documents import Document
 from .english import lexicon, listed_tag, tag_english
 from .hashing import Table, word_table
@@ -31,7 +31,7 @@ def fold_documents(documents: Sequence[Document]) -> Text:
     "Fold documents into one text whose parts are each title and then its text."
     return fold(list(chain.from_iterable((title, text) for text, title in documents)))
 
-# %% ../nbs/internals/languages.ipynb #1d72418b
+# %% ../nbs/internals/languages.ipynb #4e84d6da
 _OTHER_GRAMMAR = (
     "le la les des du une est et dans pour que qui sur avec sont au aux il der das und ist nicht ein eine mit für von zu den auf "
     "dem werden wird sich im el los las del una es y por para con se de di che della gli sono è um uma não da os em é "
@@ -61,8 +61,8 @@ def _reads_as_english(text: Text, document: int, english: Table, others: Table) 
     for end in range(start, min(text.bounds[2 * document + 2], start + 3000)):
         if not LOWER <= kind[end] <= UPPER:
             if end > start and kind[end - 1] == LOWER:  # Acronyms belong to no language.
-                tag = listed_tag(chars, kind, np.int64(start), np.int64(end), english)
-                other = listed_tag(chars, kind, np.int64(start), np.int64(end), others) >= 0
+                tag = listed_tag(chars, kind, wide(start), wide(end), english)
+                other = listed_tag(chars, kind, wide(start), wide(end), others) >= 0
                 foreign += other and (kind[start] == LOWER or not words)
                 grammar += not other and end - start > 1 and (tag >= t.AUXILIARY or tag == t.PRONOUN)
                 words, known = words + 1, known + (tag >= 0 and not other and end - start > 1)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['HEAD', 'FRONT', 'MIDDLE', 'Nesting', 'nesting', 'Abbreviations', 'abbreviations']
 
-# %% ../nbs/internals/relations.ipynb #8fb3e951
+# %% ../nbs/internals/relations.ipynb #89ccc2fa
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from . import tokens as t
 from .batches import Analysis
 from .candidates import MOST_WORDS, Candidates
 from .characters import DIGIT, HIRAGANA, KANJI, Text
-from .compiled import kernel
+from .compiled import kernel, step
 from .tokens import JOINS, Tokens
 
 # %% ../nbs/internals/relations.ipynb #a64029a0
@@ -62,7 +62,7 @@ def nesting(found: Candidates) -> Nesting:
         n = _nest(found, columns[0], columns[1], columns[2])
     return Nesting(columns[0, :n], columns[1, :n], columns[2, :n])
 
-# %% ../nbs/internals/relations.ipynb #6a8678cd
+# %% ../nbs/internals/relations.ipynb #80502d20
 class Abbreviations(NamedTuple):
     "Candidate `short[p]` is defined as an abbreviation of `long[p]`."
 
@@ -73,7 +73,7 @@ class Abbreviations(NamedTuple):
 _LONGEST_BRACKET, _LONGEST_SHORT_FORM = 14, 10
 
 
-@kernel
+@step
 def _abbreviates(text: Text, tokens: Tokens, found: Candidates, short: int, long: int, on_trust: bool) -> bool:
     chars, kind, first = text.chars, text.kind, found.first[short]
     start, end = tokens.start[first], tokens.end[found.last[short]]

@@ -5,15 +5,15 @@
 # %% auto #0
 __all__ = ['TOLERANCE', 'Workspace', 'search_all']
 
-# %% ../nbs/internals/search.ipynb #20d3e9ba
+# %% ../nbs/internals/search.ipynb #a2cd628e
 from typing import NamedTuple
 
 import numpy as np
 
-from .compiled import kernel
+from .compiled import kernel, step, wide
 from .programs import FORCED, FREE, Links, Programs, Solutions
 
-# %% ../nbs/internals/search.ipynb #4366aaba
+# %% ../nbs/internals/search.ipynb #3832ecea
 class Workspace(NamedTuple):
     "Scratch arrays, one entry for each candidate."
 
@@ -33,7 +33,7 @@ class Workspace(NamedTuple):
         return cls(*np.zeros((3, n + 1), np.int64), *np.zeros((6, n + 1)))
 
 
-@kernel
+@step
 def _profit(
     i: int, opening: np.ndarray, rows: np.ndarray, target: np.ndarray, gain: np.ndarray, price: np.ndarray
 ) -> float:
@@ -43,8 +43,8 @@ def _profit(
         total += max(0.0, gain[at] - price[target[at]])
     return total
 
-# %% ../nbs/internals/search.ipynb #3030a49a
-@kernel
+# %% ../nbs/internals/search.ipynb #4d4b7bd8
+@step
 def _greedy(
     opening: np.ndarray,
     links: Links,
@@ -88,8 +88,8 @@ def _greedy(
                 price[j], served[j] = max(price[j], (price[j] + served[j]) / 2), 0.0
     return value
 
-# %% ../nbs/internals/search.ipynb #7f4f3b7a
-@kernel
+# %% ../nbs/internals/search.ipynb #a94562cb
+@step
 def _list_customers(links: Links, space: Workspace, start: int, opened: int, stop: int, listed: int) -> int:
     rows, target, gain = links
     order, _, customers, _, floor, ceiling, _, _, _ = space
@@ -107,7 +107,7 @@ def _list_customers(links: Links, space: Workspace, start: int, opened: int, sto
     return listed
 
 
-@kernel
+@step
 def _relax(
     opening: np.ndarray,
     links: Links,
@@ -155,7 +155,7 @@ def _relax(
     return bound, value, taken, left_out
 
 
-@kernel
+@step
 def _move_prices(space: Workspace, listed: int, distance: float) -> bool:
     "Raise the price of a customer taken twice, and lower that of one not taken. False if there is neither."
     _, _, customers, price, floor, ceiling, _, _, slack = space
@@ -171,8 +171,8 @@ def _move_prices(space: Workspace, listed: int, distance: float) -> bool:
             price[j] -= distance / norm * (ceiling[j] - floor[j]) * slack[j]
     return norm > 0
 
-# %% ../nbs/internals/search.ipynb #8b7628d1
-@kernel
+# %% ../nbs/internals/search.ipynb #9f3ac8c8
+@step
 def _fix(
     order: np.ndarray, profit: np.ndarray, opened: int, stop: int, close_below: float, open_above: float
 ) -> tuple[int, int]:
@@ -189,12 +189,12 @@ def _fix(
         at += 1
     return opened, stop
 
-# %% ../nbs/internals/search.ipynb #a481bc8b
+# %% ../nbs/internals/search.ipynb #5445b31e
 TOLERANCE = 1e-10  # Relative. A solution must beat the best one by more than rounding error to replace it.
 _ROOT_ROUNDS, _ROUNDS = 300, 40
 
 
-@kernel
+@step
 def _branch_and_bound(
     opening: np.ndarray,
     links: Links,
@@ -211,7 +211,7 @@ def _branch_and_bound(
     order, top, profit, everyone = space.order, space.top, space.profit, stop
     best = _greedy(opening, links, space, chosen, start, opened, stop, least, most)
     links_each = 2 + (links.rows[order[stop - 1] + 1] - links.rows[start]) // (stop - start)
-    bound, depth, listed, rounds = np.inf, 0, np.int64(0), _ROOT_ROUNDS
+    bound, depth, listed, rounds = np.inf, 0, wide(0), _ROOT_ROUNDS
     while True:
         step, stalled, listed_for, settled = 1.5, 0, -1, False
         for _ in range(rounds):
@@ -261,18 +261,18 @@ def _branch_and_bound(
             opened, stop, bound = int(pending[depth, 0]), int(pending[depth, 1]) - 1, pending[depth, 2]
             order[opened], order[stop] = order[stop], order[opened]
 
-# %% ../nbs/internals/search.ipynb #e3f15628
-@kernel
+# %% ../nbs/internals/search.ipynb #ca8734fb
+@step
 def _self_is_best(links: Links, own_gain: np.ndarray, start: int, end: int) -> bool:
     rows, target, gain = links
     for i in range(start, end):
         for link in range(rows[i], rows[i + 1]):
             if target[link] == i:
                 own_gain[i] = gain[link]
+    holds = True
     for link in range(rows[start], rows[end]):
-        if not 0 <= gain[link] <= own_gain[target[link]]:
-            return False
-    return True
+        holds &= 0 <= gain[link] <= own_gain[target[link]]
+    return holds
 
 
 @kernel

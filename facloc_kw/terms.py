@@ -5,21 +5,21 @@
 # %% auto #0
 __all__ = ['LONGEST_TERM', 'starts_term', 'read_term']
 
-# %% ../nbs/internals/terms.ipynb #0b9c3d0e
+# %% ../nbs/internals/terms.ipynb #df161ffd
 import numpy as np
 
 from .characters import DIGIT, LOWER, NEWLINE, SPACE, UPPER
-from .compiled import kernel
+from .compiled import kernel, step
 from .tokens import ACRONYM, LATIN, NUMBER, OTHER
 
-# %% ../nbs/internals/terms.ipynb #78f9066d
+# %% ../nbs/internals/terms.ipynb #851c0266
 LONGEST_TERM = 64
 _DOT, _SLASH, _COMMA, _COLON, _APOSTROPHE, _PLUS, _SHARP, _AT, _DASH, _S = map(ord, "./,:'+#@-s")
 _ALWAYS, _DOT_NET, _WWW, _SCHEME = (tuple(map(ord, signs)) for signs in ("-_&&", ".net", "www.", "://"))
 _AFTER_ADDRESS = tuple(map(ord, ')>"]'))
 
 
-@kernel
+@step
 def _spells(chars: np.ndarray, at: int, word: tuple[int, ...]) -> bool:
     for char in word:  # The line break that closes every string stops this in time.
         if chars[at] != char:
@@ -28,7 +28,7 @@ def _spells(chars: np.ndarray, at: int, word: tuple[int, ...]) -> bool:
     return True
 
 
-@kernel
+@step
 def starts_term(chars: np.ndarray, kind: np.ndarray, at: int) -> bool:
     "Whether a Latin term or a number starts at `at`."
     if chars[at] != _DOT:
@@ -36,7 +36,7 @@ def starts_term(chars: np.ndarray, kind: np.ndarray, at: int) -> bool:
     return kind[at + 1] == UPPER and _spells(chars, at, _DOT_NET) and not DIGIT <= kind[at + 4] <= UPPER
 
 
-@kernel
+@step
 def _holds(chars: np.ndarray, kind: np.ndarray, start: int, at: int) -> bool:
     "Whether the sign at `at`, with a letter or digit on each side, is part of the term."
     sign, before, after = chars[at], kind[at - 1], kind[at + 1]

@@ -10,13 +10,13 @@ __all__ = ['NOUN', 'PLURAL', 'VERBAL', 'QUALITY', 'PROPER', 'PERSON', 'PLACE', '
            'LAST_NOUN', 'TAGS', 'JOINS', 'OPENS', 'CLOSES', 'CONTENT', 'WORD', 'PAPER_SHIFT', 'LONGEST_SENTENCE',
            'Tagged', 'Tokens', 'describe']
 
-# %% ../nbs/internals/tokens.ipynb #e01d17f4
+# %% ../nbs/internals/tokens.ipynb #989e59a4
 from typing import NamedTuple
 
 import numpy as np
 
 from .characters import Text
-from .compiled import kernel
+from .compiled import kernel, step, wide
 from .hashing import BASE, key_of, word_hash
 
 # %% ../nbs/internals/tokens.ipynb #722d3272
@@ -79,11 +79,11 @@ class Tokens(NamedTuple):
     sentence: np.ndarray
     fingerprint: np.ndarray
 
-# %% ../nbs/internals/tokens.ipynb #6990414c
+# %% ../nbs/internals/tokens.ipynb #4d199c9f
 _C, _E, _H, _I, _O, _S, _X, _Y, _Z = map(ord, "cehiosxyz")
 
 
-@kernel
+@step
 def _stem_end(chars: np.ndarray, start: int, end: int, plural: bool) -> tuple[int, bool]:
     "Where the stem of an English noun ends, and whether a y follows it (study, studies; movie, movies)."
     end -= plural and chars[end - 1] == _S and end - start > 2
@@ -97,7 +97,7 @@ def _stem_end(chars: np.ndarray, start: int, end: int, plural: bool) -> tuple[in
         end -= 2
     return end, False
 
-# %% ../nbs/internals/tokens.ipynb #2542f578
+# %% ../nbs/internals/tokens.ipynb #3e5ac9dc
 LONGEST_SENTENCE = 256
 
 
@@ -108,7 +108,7 @@ def _describe(text: Text, english: bool, tokens: Tokens) -> None:
     for document in range(len(fingerprint)):
         number, length, ended, whole = 0, 0, True, np.uint64(BASE)
         for at in range(bounds[2 * document], bounds[2 * document + 2]):
-            first, last, ends_in_y = np.int64(start[at]), np.int64(end[at]), False
+            first, last, ends_in_y = wide(start[at]), wide(end[at]), False
             if english and tag[at] <= LINK:
                 last, ends_in_y = _stem_end(chars, first, last, tag[at] == PLURAL)
             value, power = word_hash(chars, kind, first, last)

@@ -5,18 +5,18 @@
 # %% auto #0
 __all__ = ['untrained', 'fit_output_gains', 'fit_selection']
 
-# %% ../nbs/internals/training.ipynb #fea77c39
+# %% ../nbs/internals/training.ipynb #12287b81
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from .features import FEATURES, KEY_SLOTS, TAG_SLOTS, Features
+from .features import FEATURES, KEY_SLOTS, LEXICAL, TAG_SLOTS, Features
 from .lessons import Lesson, Review, quality
-from .model import HIDDEN, LEXICAL, SHAPES, Weights, lexical_slots, probabilities
+from .model import HIDDEN, SHAPES, Weights, probabilities
 from .settings import Settings
 from .tokens import TAGS
 
-# %% ../nbs/internals/training.ipynb #ca36ba20
+# %% ../nbs/internals/training.ipynb #4796d450
 _BATCH, _EPOCHS, _RATE, _DECAY, _LEXICAL_RATE, _LEXICAL_PULL = 512, 5, 4e-3, 0.3, 0.05, 14
 _WIDTH = len(FEATURES)
 
@@ -49,7 +49,7 @@ def _gradients(batch: Features, weights: Weights, labels: np.ndarray, importance
 
 def fit_output_gains(lesson: Lesson, start: Weights | None, without: Collection[str] = (), seed: int = 0) -> Weights:
     "Descend from `start`, or from nothing. `without` names groups of features to leave out, 'tags' and 'lexical' too."
-    rng, (numbers, tags, keys) = np.random.default_rng(seed), lesson.features
+    rng, (numbers, tags, slots) = np.random.default_rng(seed), lesson.features
     used = np.array([group not in without for group in FEATURES.values()])
     mean, spread = numbers.mean(axis=0, dtype=float), numbers.std(axis=0, dtype=float) + 0.05
     numbers, tags = (
@@ -60,7 +60,7 @@ def fit_output_gains(lesson: Lesson, start: Weights | None, without: Collection[
     if start:
         _rescale(weights.inputs, mean, spread)
         weights.outputs[-1] -= np.log(lesson.sampling)
-    importance, slots = lesson.importance / lesson.importance.mean(), lexical_slots(keys)
+    importance = lesson.importance / lesson.importance.mean()
     uses = np.bincount(slots.ravel(), np.repeat(importance, KEY_SLOTS), LEXICAL)
     home, squares = weights.lexical.copy(), np.ones(LEXICAL, np.float32)
     moments = [(array, np.zeros_like(array), np.zeros_like(array)) for array in weights[:2]]
@@ -68,7 +68,7 @@ def fit_output_gains(lesson: Lesson, start: Weights | None, without: Collection[
     for step in range(1, steps + 1):
         at, pace = rng.integers(len(importance), size=_BATCH), min(1, step / 50, 2 * (1 - step / steps))
         error, *gradients = _gradients(
-            Features(numbers[at], tags[at], keys[at]), weights, lesson.labels[at], importance[at]
+            Features(numbers[at], tags[at], slots[at]), weights, lesson.labels[at], importance[at]
         )
         for (array, first, second), gradient in zip(moments, gradients, strict=True):
             first += 0.1 * (gradient - first)
