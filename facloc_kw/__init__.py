@@ -5,18 +5,22 @@
 # %% auto #0
 __all__ = []
 
-# %% ../nbs/internals/package.ipynb #64053fa6
+# %% ../nbs/internals/package.ipynb #8fba6f53
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from facloc_kw.arrow import to_arrow as to_arrow
+    from facloc_kw.baselines import baseline as baseline
     from facloc_kw.benchmarks import load_benchmark as load_benchmark
     from facloc_kw.corpus import Corpus as Corpus
     from facloc_kw.documents import Document as Document
     from facloc_kw.extractor import Extractor as Extractor
     from facloc_kw.extractor import extract as extract
+    from facloc_kw.evaluation import evaluate as evaluate
     from facloc_kw.gold_sets import gold_set as gold_set
+    from facloc_kw.hub import export_gold_set as export_gold_set
+    from facloc_kw.japanese_sources import read_livedoor as read_livedoor
     from facloc_kw.model import Model as Model
     from facloc_kw.results import Keyword as Keyword
     from facloc_kw.results import Result as Result
@@ -32,7 +36,11 @@ _HOMES = {
     "Document": "documents",
     "KeywordVectorizer": "vectorizer",
     "to_arrow": "arrow",
+    "baseline": "baselines",
+    "evaluate": "evaluation",
+    "export_gold_set": "hub",
     "gold_set": "gold_sets",
+    "read_livedoor": "japanese_sources",
     "load_benchmark": "benchmarks",
 }
 __all__ = list(_HOMES)

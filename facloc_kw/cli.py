@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['build_parser', 'main']
 
-# %% ../nbs/interfaces/cli.ipynb #0ecc745d
+# %% ../nbs/interfaces/cli.ipynb #9888468b
 import argparse
 import atexit
 import gc
@@ -18,8 +18,9 @@ from typing import Any, NoReturn
 
 import facloc_kw
 from .commands import add_commands
+from .evaluation_commands import add_commands as add_evaluation_commands
 
-# %% ../nbs/interfaces/cli.ipynb #03f0be66
+# %% ../nbs/interfaces/cli.ipynb #74662953
 _EXAMPLES = """examples:
   facloc-kw extract --sample                     try it on a bundled abstract
   facloc-kw extract answers.xlsx -o out.xlsx     add keywords to a spreadsheet
@@ -50,6 +51,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     add_commands(commands)
+    add_evaluation_commands(commands)
     return parser
 
 # %% ../nbs/interfaces/cli.ipynb #84c929ba
