@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['build_parser', 'main']
 
-# %% ../nbs/interfaces/cli.ipynb #9888468b
+# %% ../nbs/interfaces/cli.ipynb #f0122622
 import argparse
 import atexit
 import gc
@@ -19,8 +19,9 @@ from typing import Any, NoReturn
 import facloc_kw
 from .commands import add_commands
 from .evaluation_commands import add_commands as add_evaluation_commands
+from .speed import add_speed_command
 
-# %% ../nbs/interfaces/cli.ipynb #74662953
+# %% ../nbs/interfaces/cli.ipynb #5ed0affb
 _EXAMPLES = """examples:
   facloc-kw extract --sample                     try it on a bundled abstract
   facloc-kw extract answers.xlsx -o out.xlsx     add keywords to a spreadsheet
@@ -52,6 +53,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     add_commands(commands)
     add_evaluation_commands(commands)
+    add_speed_command(commands)
     return parser
 
 # %% ../nbs/interfaces/cli.ipynb #84c929ba

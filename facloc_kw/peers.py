@@ -103,7 +103,7 @@ def _yake(lang: str, k: int, rust: bool = False, nouns: bool = False) -> Single:
 
     return disguised if nouns else plain
 
-# %% ../nbs/evaluation/peers.ipynb #99e1ddfc
+# %% ../nbs/evaluation/peers.ipynb #f01e2e7c
 def _rapid(lang: str, k: int, method: str) -> Single:
     import rapid_textrank
 
@@ -122,9 +122,11 @@ def _rapid_tagged(lang: str, k: int, method: str) -> Single:
         for word, kind in _words(text):
             end += len(word)
             tokens.append(
-                {"text": word, "lemma": word, "pos": kind, "start": end - len(word), "end": end}
-                | {"token_idx": len(tokens), "sentence_idx": sentence, "is_stopword": False}
-            )
+                {
+                    "text": word, "lemma": word, "pos": kind, "is_stopword": False,
+                    "start": end - len(word), "end": end, "token_idx": len(tokens), "sentence_idx": sentence,
+                }
+            )  # fmt: skip
             if word == ".":
                 sentence += 1
         reply = rapid_textrank.extract_from_json(json.dumps(settings | {"tokens": tokens}))
@@ -151,7 +153,7 @@ def _suzume(lang: str, k: int) -> Single:
     tags = suzume.Suzume(merge_compounds=True).generate_tags
     return lambda text: [tag.tag for tag in tags(text, max_tags=k, pos_filter=["noun"], exclude_basic=True)]
 
-# %% ../nbs/evaluation/peers.ipynb #98cffd0f
+# %% ../nbs/evaluation/peers.ipynb #58917add
 _ANY_LANGUAGE: dict[str, Callable[[str, int], Single]] = {
     "yake": _yake,
     "yake-rust": partial(_yake, rust=True),
@@ -178,7 +180,7 @@ def batch_peer(name: str, lang: str, k: int) -> Batch:
     try:
         extract = _ONE_AT_A_TIME[name](lang, k)
     except ImportError as error:
-        raise ImportError(f"{name} is not installed: install facloc-kw with its 'peers' extra") from error
+        raise ValueError(f"{name} is not installed: install facloc-kw with its 'peers' extra") from error
     space = "" if lang == "ja" else " "  # Japanese is written without the spaces that were put between its words.
     return lambda texts: [[phrase.replace(" ", space) for phrase in extract(text)] for text in texts]
 

@@ -36,7 +36,7 @@ def made_up_rows(text: str, count: int) -> Iterator[str]:
         for start in random.integers(len(text) - ROW_CHARACTERS + 1, size=min(rows_a_round, count - done)):
             yield varied[start : start + ROW_CHARACTERS]
 
-# %% ../nbs/evaluation/workloads.ipynb #3552d670
+# %% ../nbs/evaluation/workloads.ipynb #cce45a8d
 Record = dict[str, Any]
 
 
@@ -69,7 +69,9 @@ class Workload:
     def prose(self, lang: str) -> str:
         "Over a million characters in which no document repeats: abstracts and news, or English papers."
         sources = {"ja": [("kaken", "train"), ("wikinews_ja", "test")], "en": [("semeval2010", "test")]}[lang]
-        return "\n".join(record["text"] for source in sources for record in _records(*source))
+        texts = [record["text"] for source in sources for record in _records(*source)]
+        shuffled = np.random.default_rng(0).permutation(len(texts))  # So that a tenth is like the whole.
+        return "\n".join(texts[place] for place in shuffled)
 
     def table(self, count: int) -> Path:
         "A JSONL file of `count` made-up rows, whose ids count from 0."
