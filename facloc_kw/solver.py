@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['WORK_LIMIT', 'solve_all', 'solve']
 
-# %% ../nbs/tutorial/08_solver.ipynb #c56bfb57
+# %% ../nbs/tutorial/08_solver.ipynb #0c789253
 from collections.abc import Sequence
 
 import numpy as np
