@@ -65,6 +65,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'facloc_kw.cli': { 'facloc_kw.cli._Parser': ('interfaces/cli.html#_parser', 'facloc_kw/cli.py'),
                                'facloc_kw.cli._Parser.__init__': ('interfaces/cli.html#_parser.__init__', 'facloc_kw/cli.py'),
                                'facloc_kw.cli._Parser.error': ('interfaces/cli.html#_parser.error', 'facloc_kw/cli.py'),
+                               'facloc_kw.cli._Parser.parse_known_args': ( 'interfaces/cli.html#_parser.parse_known_args',
+                                                                           'facloc_kw/cli.py'),
                                'facloc_kw.cli._Version': ('interfaces/cli.html#_version', 'facloc_kw/cli.py'),
                                'facloc_kw.cli._Version.__call__': ('interfaces/cli.html#_version.__call__', 'facloc_kw/cli.py'),
                                'facloc_kw.cli._cause': ('interfaces/cli.html#_cause', 'facloc_kw/cli.py'),

@@ -21,7 +21,7 @@ from .commands import add_commands
 from .evaluation_commands import add_commands as add_evaluation_commands
 from .speed import add_speed_command
 
-# %% ../nbs/interfaces/cli.ipynb #5ed0affb
+# %% ../nbs/interfaces/cli.ipynb #07ea4270
 _EXAMPLES = """examples:
   facloc-kw extract --sample                     try it on a bundled abstract
   facloc-kw extract answers.xlsx -o out.xlsx     add keywords to a spreadsheet
@@ -33,6 +33,12 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         settings.setdefault("formatter_class", argparse.RawDescriptionHelpFormatter)
         super().__init__(**settings)
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        parsed, rest = super().parse_known_args(args, namespace)
+        if hasattr(parsed, "files") and not any(word.startswith("-") and word != "-" for word in rest):
+            parsed.files, rest = parsed.files + rest, []  # argparse takes only the first run of names.
+        return parsed, rest
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: error: {message} (see {self.prog} --help)\n")

@@ -97,7 +97,7 @@ def _write_separated(separator: str, pieces: Iterator[bytes], columns: Sequence[
     mark = codecs.BOM_UTF8 if out.seekable() and out.tell() == 0 else b""
     _write_bytes(chain([mark + _separated([_header(columns)], separator)], pieces), columns, out)
 
-# %% ../nbs/interfaces/writers.ipynb #6ec11ff4
+# %% ../nbs/interfaces/writers.ipynb #e9d15440
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -148,7 +148,9 @@ def _write_workbook(pieces: Iterator[list[list[Any]]], columns: Sequence[str], o
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(row))}{number}"
     finally:
         sheet.close()
-    book.save(out)
+    saved = io.BytesIO()  # If saving straight to `out` fails, openpyxl leaves its archive open.
+    book.save(saved)
+    out.write(saved.getbuffer())
 
 # %% ../nbs/interfaces/writers.ipynb #e70acfeb
 def _clipped(text: str, columns: int) -> str:

@@ -92,6 +92,12 @@ def test_phrase_lists_from_flags_and_files(run):
     assert "寒冷地" in found[0] and "水素燃料電池" not in found[0] and "annual report" not in found[2]
 
 
+def test_files_may_follow_options(run):
+    Path("more.txt").write_text(TEXTS[3], "utf-8")
+    lines = run("extract in.jsonl -k 2 more.txt --sample --format jsonl").out.splitlines()
+    assert [json.loads(line)["id"] for line in lines[3:]] == ["003", "more.txt", "sample"]
+
+
 def test_standard_input(run, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TEXTS[0].encode("cp932"))))
     assert same_as([Extractor().extract(TEXTS[0])], run("extract - --format jsonl"))

@@ -113,6 +113,7 @@ def test_rows_above_the_header(above):
 @pytest.mark.parametrize(
     "content, layout, expected",
     [
+        ("id,text\n1,#N/A\n", {}, [""]),
         ("調査結果\n本文\n箱が潰れた\n", {}, ["箱が潰れた"]),
         ('text\none\n""\n\ntwo\n', {}, ["one", "", "two"]),
         ("text\rone; two; three\rfour; five; six\r", {}, ["one; two; three", "four; five; six"]),
