@@ -5,13 +5,15 @@
 # %% auto #0
 __all__ = ['PAPER_SETTINGS', 'KS', 'LAMBDAS', 'CLAIMS', 'Results', 'load_results', 'run_experiments']
 
-# %% ../nbs/evaluation/experiments.ipynb #4c4c6097
+# %% ../nbs/evaluation/experiments.ipynb #3306bfe5
 import json
+import zlib
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from datasets import Dataset
 
@@ -21,9 +23,9 @@ from .candidates import noun_runs
 from .corpus import Corpus
 from .evaluation import Evaluation, evaluate
 from .extractor import Extractor
-from .gains import OUTPUT_GAINS
+from .gains import OUTPUT_GAINS, Evidence, tf
 
-# %% ../nbs/evaluation/experiments.ipynb #169113d1
+# %% ../nbs/evaluation/experiments.ipynb #ba0ba81d
 PAPER_SETTINGS = {"jnlp": "Paper", "kaken": "Paper", "wikinews_ja": "News"}
 KS = (3, 5)
 LAMBDAS = {f"λ={step / 10:.1f}": step / 10 for step in range(11)}
@@ -41,16 +43,22 @@ def _best_gain(validation: Dataset) -> str:
     return evaluate(systems, validation, KS, titles=False).table.F.groupby("system").mean().idxmax()
 
 
+def _tf_with_arbitrary_ties(evidence: Evidence) -> np.ndarray:
+    return tf(evidence) + np.array([zlib.crc32(phrase.encode()) for phrase in evidence.phrases]) / 2**33
+
+
 def _systems(gain: str, own: Corpus, larger: Corpus) -> dict[str, Extractor]:
     method = Extractor(preset="paper", output_gain=gain, corpus=own)
     systems = {name: baseline(name, corpus=own) for name in BASELINES}
+    systems["tf, arbitrary ties"] = systems["tf"].replace(output_gain=_tf_with_arbitrary_ties)
     systems |= {name: method.replace(lam=lam) for name, lam in LAMBDAS.items()}
     return systems | {f"{name}, larger": systems[name].replace(corpus=larger) for name in ("λ=0.0", "λ=0.5")}
 
-# %% ../nbs/evaluation/experiments.ipynb #847dfd1f
+# %% ../nbs/evaluation/experiments.ipynb #76963b78
 CLAIMS = [
     ("Position matters", "tf_pi", "tf"),
     ("Position matters", "tf_idf_pi", "tf_idf"),
+    ("Position matters", "tf_pi", "tf, arbitrary ties"),
     ("pi beats pc", "tf_pi", "tf_pc"),
     ("pi beats pc", "tf_idf_pi", "tf_idf_pc"),
     ("P(i|j) adds to the best output gain", "λ=0.5", "λ=0.0"),
