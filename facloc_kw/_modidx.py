@@ -272,6 +272,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                             'facloc_kw/experiments.py'),
                                        'facloc_kw.experiments._systems': ( 'evaluation/experiments.html#_systems',
                                                                            'facloc_kw/experiments.py'),
+                                       'facloc_kw.experiments._tf_with_arbitrary_ties': ( 'evaluation/experiments.html#_tf_with_arbitrary_ties',
+                                                                                          'facloc_kw/experiments.py'),
                                        'facloc_kw.experiments.load_results': ( 'evaluation/experiments.html#load_results',
                                                                                'facloc_kw/experiments.py'),
                                        'facloc_kw.experiments.run_experiments': ( 'evaluation/experiments.html#run_experiments',
