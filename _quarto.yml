@@ -3,7 +3,7 @@ project:
   type: website
   output-dir: _docs
 
-filters: [links.lua]
+filters: [site.lua]
 
 format:
   html:
@@ -11,7 +11,7 @@ format:
     html-math-method: mathml
     css: styles.css
     toc: true
-    code-overflow: scroll
+    code-overflow: wrap
     grid:
       body-width: 940px
 
@@ -29,9 +29,22 @@ website:
       - section: Tutorial
         contents: tutorial/*.ipynb
       - section: How to
-        contents: howto/*.ipynb
+        contents:
+          - howto/spreadsheet.ipynb
+          - howto/corpus.ipynb
+          - howto/steering.ipynb
+          - howto/training.ipynb
+          - howto/gain.ipynb
+          - howto/evaluate.ipynb
+          - howto/publish.ipynb
+          - howto/scale.ipynb
       - section: Reference
-        contents: reference/*.ipynb
+        contents:
+          - reference/results.ipynb
+          - reference/api.ipynb
+          - reference/cli.ipynb
+          - reference/differences.ipynb
+          - reference/contributing.ipynb
       - section: Source
         contents:
           - section: Internals
