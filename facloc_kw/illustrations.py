@@ -77,11 +77,11 @@ def phrase_map() -> Map:
     positions = np.array([_PHRASES[phrase] for phrase in evidence.phrases])
     return Map(evidence.phrases, positions, normalised(tf_pi(evidence)), normalised(cooccurrence(evidence)))
 
-# %% ../nbs/internals/illustrations.ipynb #1a7e7560
+# %% ../nbs/internals/illustrations.ipynb #65ca2bf6
 def canvas(width: float, height: float, columns: int = 1, **options: Any) -> Any:
     "Axes in the tutorial's style, which becomes matplotlib's default. `options` are those of `plt.subplots`."
     sns.set_theme(style="ticks", font="IPAexGothic", rc={"axes.spines.top": False, "axes.spines.right": False})
-    return plt.subplots(1, columns, figsize=(width, height), dpi=80, layout="constrained", **options)[1]
+    return plt.subplots(1, columns, figsize=(width, height), dpi=96, layout="constrained", **options)[1]
 
 
 def draw_map(
