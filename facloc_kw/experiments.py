@@ -54,10 +54,11 @@ def _systems(gain: str, own: Corpus, larger: Corpus) -> dict[str, Extractor]:
     systems |= {name: method.replace(lam=lam) for name, lam in LAMBDAS.items()}
     return systems | {f"{name}, larger": systems[name].replace(corpus=larger) for name in ("λ=0.0", "λ=0.5")}
 
-# %% ../nbs/evaluation/experiments.ipynb #76963b78
+# %% ../nbs/evaluation/experiments.ipynb #5f0564a4
 CLAIMS = [
     ("Position matters", "tf_pi", "tf"),
     ("Position matters", "tf_idf_pi", "tf_idf"),
+    ("Position matters", "tf_idf_pc", "tf_idf"),
     ("Position matters", "tf_pi", "tf, arbitrary ties"),
     ("pi beats pc", "tf_pi", "tf_pc"),
     ("pi beats pc", "tf_idf_pi", "tf_idf_pc"),
