@@ -153,14 +153,14 @@ def _suzume(lang: str, k: int) -> Single:
     tags = suzume.Suzume(merge_compounds=True).generate_tags
     return lambda text: [tag.tag for tag in tags(text, max_tags=k, pos_filter=["noun"], exclude_basic=True)]
 
-# %% ../nbs/evaluation/peers.ipynb #58917add
+# %% ../nbs/evaluation/peers.ipynb #1447aa7e
 _ANY_LANGUAGE: dict[str, Callable[[str, int], Single]] = {
     "yake": _yake,
     "yake-rust": partial(_yake, rust=True),
     "rapid-position": partial(_rapid, method="PositionRank"),
     "rapid-multipartite": partial(_rapid, method="MultipartiteRank"),
 }
-_ONE_AT_A_TIME = _ANY_LANGUAGE | {
+_ONE_AT_A_TIME: dict[str, Callable[[str, int], Single]] = _ANY_LANGUAGE | {
     "yake-nouns": partial(_yake, nouns=True),
     "yake-rust-nouns": partial(_yake, rust=True, nouns=True),
     "rapid-position-json": partial(_rapid_tagged, method="position_rank"),
@@ -184,19 +184,17 @@ def batch_peer(name: str, lang: str, k: int) -> Batch:
     space = "" if lang == "ja" else " "  # Japanese is written without the spaces that were put between its words.
     return lambda texts: [[phrase.replace(" ", space) for phrase in extract(text)] for text in texts]
 
-# %% ../nbs/evaluation/peers.ipynb #032ef90c
+# %% ../nbs/evaluation/peers.ipynb #c46a3d18
 def peer_texts(documents: Iterable[Any], lang: str) -> list[str]:
     "Each document as the one string that a peer reads."
     stop = "。\n" if lang == "ja" else ".\n"
     return [title + stop + text if title else text for text, title in as_documents(documents)]
 
 
-def peer(name: str, lang: str, k: int, collection: Iterable[Any] = ()) -> Single:
-    "The peer `name` as a function from a text to its `k` best keywords. `sklearn` needs the `collection` of documents."
-    if name != "sklearn":
-        extract = batch_peer(name, lang, k)
-    elif texts := peer_texts(collection, lang):
-        extract = _tf_idf(lang, k, texts)
-    else:
-        raise ValueError("sklearn takes its document frequencies from a collection: pass the evaluated documents")
-    return lambda text: extract([text])[0]
+def peer(name: str, lang: str, k: int, collection: Iterable[Any]) -> Single:
+    "The peer `name` as a function from a text to its `k` best keywords, for scoring on the documents of `collection`."
+    documents = list(as_documents(collection))
+    texts = peer_texts(documents, lang)
+    extract = _tf_idf(lang, k, texts) if name == "sklearn" else batch_peer(name, lang, k)
+    with_stop = {f"{title}\n{text}": whole for (text, title), whole in zip(documents, texts, strict=True)}
+    return lambda text: extract([with_stop.get(text, text)])[0]

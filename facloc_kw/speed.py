@@ -57,7 +57,7 @@ def machine() -> dict[str, Any]:
         "packages": versions,
     }
 
-# %% ../nbs/evaluation/speed.ipynb #852fc663
+# %% ../nbs/evaluation/speed.ipynb #40022ce6
 def _line(row: dict[str, Any]) -> str:
     value = f"{row['value']:,.0f}" if row["value"] >= 100 else f"{row['value']:.3g}"
     verdict = f"{'met' if row['met'] else 'MISSED'}: {row['target']}" if row["target"] else ""
@@ -113,7 +113,7 @@ def add_speed_command(commands: Any) -> None:
         description="Time facloc-kw on the benchmarks, on one core and in CPU time, and compare with its targets.",
         epilog="parts:\n"
         + "".join(f"  {part:<12}{summary}\n" for part, (_, summary) in PARTS.items())
-        + "\nexamples:\n  facloc-kw speed\n  facloc-kw speed peers call --size 0.2\n  facloc-kw speed all -o speed.json",
+        + "\nexamples:\n  facloc-kw speed\n  facloc-kw speed peers call --size 0.2\n  facloc-kw speed all",
     )
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help="the parts to run, or all (default: all but million)")

@@ -25,7 +25,7 @@ from .solver import solve_all
 from .timing import Figure, cpu_seconds, race
 from .workloads import Record, Workload
 
-# %% ../nbs/evaluation/speed_library.ipynb #d7c46dc2
+# %% ../nbs/evaluation/speed_library.ipynb #91edce80
 US, MECAB = "facloc-kw", "MeCab alone"
 _JAPANESE_TARGETS = {"sklearn": 2, "rapid-position-json": 3}
 CONTESTS = {
@@ -51,7 +51,7 @@ def peers(work: Workload) -> Iterator[Figure]:
         if lang == "ja":
             rivals[MECAB, len(texts)] = partial(_split_words, fugashi.Tagger("-Owakati"), texts)
         for name in PEERS[lang]:
-            sample = texts[:: 1 if name in targets else _ONE_DOCUMENT_IN.get(name, 10)]
+            sample = texts[:: 1 if name in targets else _ONE_DOCUMENT_IN.get(name, 15)]
             # A sample counts as the number of average documents that its characters would make.
             documents = len(texts) * sum(map(len, sample)) / sum(map(len, texts))
             rivals[name, documents] = partial(batch_peer(name, lang, k), sample)
@@ -62,13 +62,13 @@ def peers(work: Workload) -> Iterator[Figure]:
             if name in rates:
                 yield Figure(f"{benchmark}: {US} ÷ {name}", rates[US] / rates[name], "×", at_least=targets.get(name))
 
-# %% ../nbs/evaluation/speed_library.ipynb #fcce261c
+# %% ../nbs/evaluation/speed_library.ipynb #b1bbe82e
 def call(work: Workload) -> Iterator[Figure]:
     "The time of one warm `extract` call on an abstract."
     for benchmark in ("kaken", "inspec"):
         calls = [partial(extract, record["text"], title=record["title"]) for record in work.records(benchmark)]
         calls[0]()
-        milliseconds = 1000 * np.min([list(map(cpu_seconds, calls)) for _ in range(work.repeats)], axis=0)
+        milliseconds = 1000 * np.array(list(map(cpu_seconds, calls * work.repeats)))
         yield Figure(f"{benchmark}: median", float(np.median(milliseconds)), "ms", at_most=1)
         yield Figure(f"{benchmark}: 99th percentile", float(np.percentile(milliseconds, 99)), "ms", at_most=5)
 
@@ -95,7 +95,7 @@ def interfaces(work: Workload) -> Iterator[Figure]:
         for name, seconds in race(_interfaces(records), work.repeats).items():
             yield Figure(f"{benchmark}: {name}", len(records) / seconds, "documents/s")
 
-# %% ../nbs/evaluation/speed_library.ipynb #fbd97e6d
+# %% ../nbs/evaluation/speed_library.ipynb #c1fbfc76
 def _programs(extractor: Extractor, records: list[Record]) -> list[Programs]:
     batches = map(extractor.tag, in_batches(as_documents(records)))
     return [pose(analysis, extractor).programs for batch in batches for analysis in batch.analyses(extractor.units)]
@@ -129,8 +129,8 @@ def papers(work: Workload) -> Iterator[Figure]:
     for k in (10, 30):
         extractor = fitted.replace(k=k)
         results = extractor.extract_many(records)
-        rivals = {"whole": partial(extractor.extract_many, records), "gains": partial(_programs, extractor, records)}
-        seconds = race(rivals, work.repeats)
+        whole, gains = partial(extractor.extract_many, records), partial(_programs, extractor, records)
+        seconds = race({"whole": whole, "gains": gains}, work.repeats)
         proven = [result.optimal and not result.pruned for result in results]
         yield Figure(f"k={k}: whole", 1000 * seconds["whole"] / len(records), "ms/document")
         yield Figure(f"k={k}: whole ÷ tagging and gains", seconds["whole"] / seconds["gains"], "×", at_most=3)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['startup', 'first_run', 'formats', 'long_document', 'rows', 'million', 'jobs']
 
-# %% ../nbs/evaluation/speed_processes.ipynb #ce962f29
+# %% ../nbs/evaluation/speed_processes.ipynb #55899ed0
 import filecmp
 import html
 import json
@@ -13,6 +13,7 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -21,9 +22,9 @@ from .extractor import extract
 from .timing import Figure, Name, Usage, race, run_python
 from .workloads import Workload
 
-# %% ../nbs/evaluation/speed_processes.ipynb #08a95e9b
-def _extract(*arguments: str | Path, **where: object) -> Callable[[], Usage]:
-    return partial(run_python, ["-m", "facloc_kw", "extract", "--quiet", *arguments], **where)  # type: ignore[arg-type]
+# %% ../nbs/evaluation/speed_processes.ipynb #5e322538
+def _extract(*arguments: str | Path, **where: Any) -> Callable[[], Usage]:
+    return partial(run_python, ["-m", "facloc_kw", "extract", "--quiet", *arguments], **where)
 
 
 def _best(commands: Mapping[Name, Callable[[], Usage]], repeats: int) -> dict[Name, Usage]:
@@ -63,7 +64,7 @@ def first_run(work: Workload) -> Iterator[Figure]:
     yield Figure("first run ever: lines that say why", first.stderr.count("compiling"), "", at_least=1)
     yield Figure("second run", second.cpu, "s")
 
-# %% ../nbs/evaluation/speed_processes.ipynb #b9f67574
+# %% ../nbs/evaluation/speed_processes.ipynb #e29efa2a
 def formats(work: Workload) -> Iterator[Figure]:
     "The command, for each format of input and of output."
     for benchmark, records in work.short_and_long().items():
@@ -88,6 +89,7 @@ def formats(work: Workload) -> Iterator[Figure]:
                 page = form.format(html.escape(text) if kind == "html" else text)
                 (folder / f"in.{kind}" / f"{number}.{kind}").write_text(page, encoding="utf-8")
         pairs = [(kind, "jsonl") for kind in (*writers, "txt", "md", "html")] + [("jsonl", kind) for kind in outputs]
+        _extract(folder / "in.jsonl")()  # Whatever needs compiling is compiled off the clock.
         for source, output in pairs:
             usage = _extract(folder / f"in.{source}", "--format", output, "-o", folder / f"{source}-out.{output}")()
             yield Figure(f"{benchmark}, {len(table):,} documents: {source} to {output}", usage.cpu, "s")
@@ -107,10 +109,10 @@ def long_document(work: Workload) -> Iterator[Figure]:
         yield Figure(f"{name}: proven gap", 100 * result.gap / result.bound, "%")
         yield Figure(f"{name}: candidates outside the proof", result.pruned, "")
 
-# %% ../nbs/evaluation/speed_processes.ipynb #eca8c52c
+# %% ../nbs/evaluation/speed_processes.ipynb #00cefb51
 def _many_rows(work: Workload, count: int) -> Iterator[Figure]:
-    output, sizes = work.folder / "rows-out.jsonl", (2, count // 10, count)
-    start, tenth, whole = (_extract(work.table(size), "-o", output)() for size in sizes)
+    output, sizes = work.folder / "rows-out.jsonl", (2, 2, count // 10, count)
+    _warm_up, start, tenth, whole = (_extract(work.table(size), "-o", output)() for size in sizes)
     with output.open(encoding="utf-8") as lines:
         in_order = sum(str(json.loads(line)["id"]) == str(number) for number, line in enumerate(lines))
     name = f"{count:,} rows"
@@ -135,6 +137,7 @@ def jobs(work: Workload) -> Iterator[Figure]:
     "Two jobs against one."
     count = work.scaled(100_000)
     outputs = {number: work.folder / f"jobs-{number}.jsonl" for number in ("1", "2")}
+    _extract(work.table(2))()
     one, two = (_extract(work.table(count), "--jobs", number, "-o", path)() for number, path in outputs.items())
     identical = filecmp.cmp(outputs["1"], outputs["2"], shallow=False)
     yield Figure(f"{count:,} rows: speed of 2 jobs ÷ 1, by the clock", one.clock / two.clock, "×", at_least=1.7)

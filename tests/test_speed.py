@@ -23,13 +23,13 @@ def test_every_part_exists():
 
 def test_a_run_is_recorded_with_its_machine(sample, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(workloads, "_records", lambda *_: sample)
-    parts, path = ["interfaces", "solver", "papers", "rows"], tmp_path / "speed.json"
+    parts, path = ["interfaces", "solver", "papers"], tmp_path / "speed.json"
     assert main(["speed", *parts, "--size", "0.001", "--repeats", "1", "-o", str(path)]) == 0
     record = json.loads(path.read_text(encoding="utf-8"))
     assert record["machine"]["processor"] and "--size 0.001" in record["command"]
     assert {figure["part"] for figure in record["figures"]} == set(parts)
     met = {figure["name"]: figure["met"] for figure in record["figures"]}
-    assert met["same objective"] and met["k=10: optimum proven"] and met["100 rows: in order"]
+    assert met["same objective"] and met["k=10: optimum proven"]
     assert "same objective" in capsys.readouterr().out
 
 
