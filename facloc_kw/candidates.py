@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_WORDS', 'Occurrences', 'find_occurrences', 'Candidates', 'group', 'locate', 'noun_runs']
 
-# %% ../nbs/tutorial/03_candidates.ipynb #e981944b
+# %% ../nbs/tutorial/03_candidates.ipynb #21e4165a
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -16,9 +16,9 @@ from .compiled import kernel
 from .documents import Document, in_batches
 from .hashing import key_of
 from .languages import TAGGERS, fold_documents
-from .tokens import CLOSES, CONTENT, JOINS, OPENS, PAPER_SHIFT, Tokens, describe
+from .tokens import CLOSES, CONTENT, JOINS, OPENS, PAPER_SHIFT, PROPER, SUFFIX, Tokens, describe
 
-# %% ../nbs/tutorial/03_candidates.ipynb #56dd6581
+# %% ../nbs/tutorial/03_candidates.ipynb #eda57453
 MOST_WORDS = 6  # In a sub-phrase. A whole run may have twice as many.
 
 
@@ -60,13 +60,17 @@ def find_occurrences(tokens: Tokens, sub_phrases: bool) -> Occurrences:
     first, last = first[:n], last[:n]
     if not sub_phrases:
         return Occurrences(first, last)
-    # One character cut out of a longer word is a fragment, even if it is a noun.
-    scrap = (tokens.end[last] - tokens.start[first] == 1) & ((roles[first] | roles[last + 1]) & JOINS > 0)
-    return Occurrences(first[~scrap], last[~scrap])
+    # Two kinds of piece are fragments: one character of a longer word, and a noun that has lost its suffix, such as
+    # 寒冷 ("frigid") from 寒冷地 ("cold region").
+    after = last + 1
+    cut_after, cut_before = roles[after] & JOINS > 0, roles[first] & JOINS > 0
+    stem = (first == last) & cut_after & (tokens.tag[after] == SUFFIX) & (tokens.tag[last] < PROPER)
+    kept = ~(stem | (tokens.end[last] - tokens.start[first] == 1) & (cut_before | cut_after))
+    return Occurrences(first[kept], last[kept])
 
-# %% ../nbs/tutorial/03_candidates.ipynb #fb2ea184
+# %% ../nbs/tutorial/03_candidates.ipynb #90b24986
 class Candidates(NamedTuple):
-    """The candidates of a batch; document `d` has `bounds[d]:bounds[d + 1]`, and `debut` is each one's first occurrence.
+    """The candidates of a batch; document `d` has `bounds[d]:bounds[d + 1]`. `debut` is a first occurrence.
 
     Occurrence `o` is of candidate `owner[o]`; document `d` has the occurrences `stretches[d]:stretches[d + 1]`.
     """

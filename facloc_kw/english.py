@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['lexicon', 'listed_tag', 'tag_english']
 
-# %% ../nbs/internals/english.ipynb #9993811e
+# %% ../nbs/internals/english.ipynb #0c36e68e
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,26 +16,28 @@ from . import tokens as t
 from .characters import DIGIT, LOWER, NEWLINE, SPACE, UPPER, Text
 from .compiled import kernel, step, wide
 from .hashing import HYPHEN, Table, find, key_of, word_hash, word_table
-from .terms import read_term, starts_term
+from .terms import read_term, spells, starts_term
 from .tokens import CLOSES, JOINS, OPENS, PAPER_SHIFT, WORD, Tagged
 
-# %% ../nbs/internals/english.ipynb #f249331a
+# %% ../nbs/internals/english.ipynb #190079c4
 _PENN_TAGS = {
     t.NOUN: "NN FW", t.PLURAL: "NNS", t.PROPER: "NNP NNPS", t.VERBAL: "VBG", t.PARTICIPLE: "VBN VBD",
     t.ADJECTIVE: "JJ", t.NUMBER: "CD", t.VERB: "VB VBP VBZ", t.AUXILIARY: "MD", t.MODIFIER: "RB RBR RBS JJR JJS",
     t.DETERMINER: "DT PDT PRP$ WP$", t.PARTICLE: "IN", t.PRONOUN: "PRP WP WDT WRB EX", t.AND: "CC",
+    t.OTHER: "UH",
 }  # fmt: skip
 _GRAMMAR = {
     t.NOUN: "data media set bound",
     t.ADJECTIVE: "lower higher upper least nearest best shortest",
     t.OF: "of", t.TO: "to", t.SUBJECT: "i we they you he she", t.OPEN: "( [ {", t.CLOSE: ") ] }",
     t.TOPIC: "is are was were be been being am has have had having", t.COMMA: ", ; :", t.QUOTE: '" “ ” ‘ `',
-    t.AUXILIARY: "do does did cannot", t.PRONOUN: "that something anything everything nothing someone anyone everyone others ones",
+    t.AUXILIARY: "do does did cannot",
+    t.PRONOUN: "that something anything everything nothing someone anyone everyone others ones",
     t.DETERMINER: "such other many much more most several various few same own certain respective former latter",
     t.PARTICLE: "using including regarding concerning according following due via versus vs than",
-    t.OTHER: "e.g i.e etc et al cf fig figs eq eqs ref refs pp vol proc",
+    t.OTHER: "e.g i.e etc et al cf fig figs eq eqs ref refs pp vol proc mr mrs ms dr please thanks a.m p.m",
     t.DATE: "january february april june july august september october november december today yesterday tomorrow "
-    "monday tuesday wednesday thursday friday saturday sunday",
+    "jan feb apr aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday",
 }  # fmt: skip
 
 
@@ -58,13 +60,13 @@ def lexicon() -> Table:
     pairs += [(row[0], tag_of[row[1]]) for row in rows if len(row) > 1 and row[1] in tag_of and row[0].isalpha()]
     return word_table([word for word, _ in pairs], [tag for _, tag in pairs])
 
-# %% ../nbs/internals/english.ipynb #7eba7790
+# %% ../nbs/internals/english.ipynb #4fc7e0b2
 _ENDINGS = {
     t.NOUN: "ss us is", t.PLURAL: "s", t.VERBAL: "ing", t.PARTICIPLE: "ed", t.MODIFIER: "ly",
     t.ADJECTIVE: "al ic ive ous ble ary less ar",
 }  # fmt: skip
 _APOSTROPHE, _DOT, _S = map(ord, "'.s")
-_STOPS = tuple(map(ord, ".!?。"))
+_STOPS, _MARCH, _ING = (tuple(map(ord, word)) for word in (".!?。", "march", "ing"))
 
 
 @cache
@@ -126,6 +128,9 @@ def _scan(text: Text, words: Table, endings: Table, out: Tagged) -> None:
                 end, tag = read_term(chars, kind, at, stop)
                 if tag in (t.LATIN, t.ACRONYM):
                     tag = _word_tag(chars, kind, at, end, tag, words, endings)
+                    end += (
+                        chars[end] == _DOT and chars[end - 2] == _DOT and tag == t.ACRONYM and kind[end - 1] == UPPER
+                    )  # U.S.
             elif kind[at] == NEWLINE or chars[at] in _STOPS:
                 after = end
                 while after < stop and kind[after] == SPACE:
@@ -148,7 +153,7 @@ def _scan(text: Text, words: Table, endings: Table, out: Tagged) -> None:
             at = end
         bounds[part + 1] = n
 
-# %% ../nbs/internals/english.ipynb #b71f1983
+# %% ../nbs/internals/english.ipynb #65ae5497
 @kernel
 def _assign_roles(text: Text, tagged: Tagged) -> None:
     chars, kind = text.chars, text.kind
@@ -161,7 +166,13 @@ def _assign_roles(text: Text, tagged: Tagged) -> None:
         takes_object = after in (t.DETERMINER, t.PRONOUN) and before != t.DETERMINER
         phrase_ends = after in (t.OF, t.TOPIC, t.AUXILIARY, t.STOP, t.COMMA, t.OPEN)
         named = kind[start[at]] == UPPER and before != t.STOP
-        if this == t.VERB:
+        if end[at] - start[at] == 5 and named and after == t.NUMBER and spells(chars, wide(start[at]), _MARCH):
+            this = t.DATE
+        elif before == t.TOPIC and after <= t.ADJECTIVE and spells(chars, end[at] - 3, _ING):  # is testing sensors
+            this = t.VERB
+        elif this == t.PARTICIPLE and before <= t.LAST_NOUN and after == t.VERBAL:  # it stopped working
+            this = tag[at + 1] = t.VERB
+        elif this == t.VERB:
             singular_before = before <= t.LAST_NOUN and before != t.PLURAL
             if ends_in_s and (before in (t.ADJECTIVE, t.OF) or before <= t.LINK and phrase_ends or named):
                 this = t.PLURAL

@@ -26,8 +26,10 @@ from .settings import Settings
 from .solver import solve_all
 from .training import fit_output_gains, fit_selection
 
-# %% ../nbs/internals/extractor.ipynb #c1f033b0
-_UNSUPPORTED = "the text does not look like Japanese or English, so it has no keywords; if it is one of them, set lang to 'ja' or 'en'"
+# %% ../nbs/internals/extractor.ipynb #9f94f1ab
+_UNSUPPORTED = (
+    "the text does not look like Japanese or English, so it has no keywords; if it is, set lang to 'ja' or 'en'"
+)
 _BATCHES_KEPT_WHOLE = 64
 
 
@@ -113,9 +115,7 @@ class Extractor(Settings):
             raise ValueError("train needs preset='default'; the paper's method has no weights")
         weights = dict(self.model.weights) if self.model else {}
         if not (studied := study(gold, self)):
-            raise ValueError(
-                "there is nothing to learn from: none of the gold keywords is a candidate phrase of its Japanese or English document"
-            )
+            raise ValueError("there is nothing to learn from: no gold keyword is a candidate in its document")
         for language, (lesson, reviews) in studied.items():
             fitted = fit_output_gains(lesson, weights_for(self.model, language))
             weights[language] = fit_selection(reviews, fitted) if reviews else fitted

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['FEATURES', 'TAG_SLOTS', 'KEY_SLOTS', 'LEXICAL', 'REFERENCE_SIZE', 'Features', 'features_of']
 
-# %% ../nbs/internals/features.ipynb #0bf0b5ef
+# %% ../nbs/internals/features.ipynb #50c14a30
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from . import tokens as t
 from . import usage as u
 from .batches import Analysis
 from .candidates import Candidates
-from .characters import HIRAGANA, KANJI, KATAKANA, UPPER, Text
+from .characters import KANJI, KATAKANA, UPPER, Text
 from .commonness import zipf_table
 from .compiled import kernel, wide
 from .corpus import Corpus
@@ -23,22 +24,26 @@ from .relations import Abbreviations, Nesting
 from .tokens import Tokens
 from .usage import Usage, default_keys, usage_of
 
-# %% ../nbs/internals/features.ipynb #48a67d82
+# %% ../nbs/internals/features.ipynb #1dfc68ae
 _WORD_FACTS = {
     "commonness": "common words", "count": "words in the document", "in title": "title",
     "first place": "words in the document", "corpus rate": "corpus", "corpus recurs": "corpus",
 }  # fmt: skip
 _PHRASE_FACTS = {
-    "document": ["length", "has title", "share of names", "share of numbers", "share of verbal nouns"],
+    "document": ["length", "has a title", "share of names", "share of numbers", "share of verbal nouns"],
     "frequency": ["count", "count against the highest"],
     "boundaries": ["count alone", "share alone", "share free on the left", "share free on the right"],
-    "title": ["in title", "alone in title"],
-    "position": ["first place", "first place in text", "relative place", "spread", "early count", "early sentence"],
-    "context": ["as topic", "before bracket", "in list", "capitalised"],
-    "shape": ["words", "one word", "characters", "last word's characters", "katakana", "kanji", "hiragana", "capitals", "odd inner words"],
-    "relatives": ["share inside one phrase", "longer phrase alone", "longer phrases", "count of a part", "abbreviation's count", "is abbreviation"],
-    "corpus": ["corpus size", "corpus titles", "corpus count", "corpus rate", "corpus alone", "corpus recurs", "corpus title", "corpus title count", "corpus count of longer"],
+    "title": ["in the title", "alone in the title"],
+    "position": ["first place", "first place in the text", "relative place", "spread", "early count", "early sentence"],
+    "shape": ["words", "one word", "characters", "last word's characters", "odd inner words", "capitalised",
+              "share of katakana", "share of kanji", "share of capitals"],
+    "relatives": ["share inside one phrase", "longer phrase alone", "longer phrases", "abbreviation's count"],
+    "corpus": ["corpus size", "share of the corpus with titles", "count elsewhere", "rate elsewhere",
+               "share alone elsewhere", "share recurring elsewhere", "share in titles elsewhere", "titles elsewhere"],
 }  # fmt: skip
+_DOCUMENT, _FREQUENCY, _BOUNDARIES, _TITLE, _POSITION, _SHAPE, _RELATIVES, _CORPUS, _WORDS = accumulate(
+    map(len, _PHRASE_FACTS.values()), initial=0
+)
 FEATURES = {name: group for group, names in _PHRASE_FACTS.items() for name in names} | {
     f"{how} {fact}": group
     for fact, group in _WORD_FACTS.items()
@@ -46,17 +51,18 @@ FEATURES = {name: group for group, names in _PHRASE_FACTS.items() for name in na
 }
 
 
+_FACTS_OF_A_WORD = len(_WORD_FACTS)
 TAG_SLOTS, KEY_SLOTS, LEXICAL = 4, 3, 1 << 15
 
 
 class Features(NamedTuple):
-    "For each candidate: numbers, the tags before, first, last and after, and keys for its phrase and its words."
+    "For each candidate: numbers, the tags before, first, last and after, and the slots of its three lexical weights."
 
     numbers: np.ndarray
     tags: np.ndarray
-    keys: np.ndarray
+    slots: np.ndarray
 
-# %% ../nbs/internals/features.ipynb #6998fca1
+# %% ../nbs/internals/features.ipynb #42d24c58
 REFERENCE_SIZE = 2000
 
 
@@ -74,6 +80,76 @@ def _count_elsewhere(
 
 
 @kernel
+def _from_the_document(tokens: Tokens, found: Candidates, uses: np.ndarray, numbers: np.ndarray) -> None:
+    tag, bounds = tokens.tag, tokens.bounds
+    for document in range(len(found.bounds) - 1):
+        title, body, stop = bounds[2 * document], bounds[2 * document + 1], bounds[2 * document + 2]
+        length, nouns, names, figures, verbal, highest = stop - body, 10, 0, 0, 0, 1.0
+        for this in tag[title:stop]:
+            nouns, names = nouns + (this <= t.LINK), names + ((this >= t.PROPER) & (this <= t.COUNTRY))
+            figures, verbal = figures + ((this == t.NUMBER) | (this == t.DATE)), verbal + (this == t.VERBAL)
+        for i in range(found.bounds[document], found.bounds[document + 1]):
+            highest = max(highest, uses[i, u.COUNT])
+        for i in range(found.bounds[document], found.bounds[document + 1]):
+            use, row = uses[i], numbers[i]
+            count, place, sentence = use[u.COUNT], use[u.FIRST] or length, use[u.SENTENCE] or np.inf
+            row[_DOCUMENT], row[_DOCUMENT + 1] = min(length, 10_000), body - title > 1
+            row[_DOCUMENT + 2], row[_DOCUMENT + 3], row[_DOCUMENT + 4] = names / nouns, figures / nouns, verbal / nouns
+            row[_FREQUENCY], row[_FREQUENCY + 1] = count, count / highest
+            row[_BOUNDARIES], row[_BOUNDARIES + 1] = use[u.ALONE], use[u.ALONE] / count
+            row[_BOUNDARIES + 2], row[_BOUNDARIES + 3] = use[u.LEFT_FREE] / count, use[u.RIGHT_FREE] / count
+            row[_TITLE], row[_TITLE + 1] = use[u.TITLE], use[u.TITLE_ALONE] > 0
+            row[_POSITION], row[_POSITION + 1] = found.first[found.debut[i]] - title, place
+            row[_POSITION + 2], row[_POSITION + 3] = place / length, (use[u.LAST] - use[u.FIRST]) / length
+            row[_POSITION + 4], row[_POSITION + 5] = use[u.EARLY], 1 / sentence
+            row[_SHAPE + 5] = use[u.CAPITAL] / count
+
+
+@kernel
+def _from_the_phrase(kind: np.ndarray, tokens: Tokens, found: Candidates, out: Features) -> None:
+    start, end, tag, key, (numbers, tags, slots) = tokens.start, tokens.end, tokens.tag, tokens.key, out
+    for i in range(len(numbers)):
+        first, last, row = found.first[found.debut[i]], found.last[found.debut[i]], numbers[i, _SHAPE:]
+        size, katakana, kanji, capitals, odd = end[last] - start[first], 0, 0, 0, 0
+        for this in kind[start[first] : end[last]]:
+            katakana, kanji = katakana + (this == KATAKANA), kanji + (this == KANJI)
+            capitals += this == UPPER
+        for at in range(first, last):
+            odd += (tag[at] == t.PLURAL) | (tag[at] >= t.ADJECTIVE_SUFFIX) | ((tag[at] == t.PARTICIPLE) & (at > first))
+        row[0], row[1], row[2], row[3], row[4] = last - first, last == first, size, end[last] - start[last], odd
+        row[6], row[7], row[8] = katakana / size, kanji / size, capitals / size
+        tags[i, 0], tags[i, 1], tags[i, 2], tags[i, 3] = tag[first - 1], tag[first], tag[last], tag[last + 1]
+        for slot, word in enumerate((found.key[i], key[first] * (last > first), key[last] * (last > first))):
+            slots[i, slot] = (word >> 8) + slot & LEXICAL - 1
+
+
+@kernel
+def _from_others(
+    found: Candidates,
+    uses: np.ndarray,
+    nested: Nesting,
+    defined: Abbreviations,
+    elsewhere: np.ndarray,
+    company: np.ndarray,
+    numbers: np.ndarray,
+) -> None:
+    for pair in range(len(nested.whole)):
+        whole, part = nested.whole[pair], nested.part[pair]
+        row = numbers[part, _RELATIVES:]
+        row[0], row[1] = max(row[0], uses[whole, u.COUNT] / uses[part, u.COUNT]), max(row[1], uses[whole, u.ALONE])
+        row[2] += 1
+    for pair in range(len(defined.long)):
+        numbers[defined.long[pair], _RELATIVES + 3] = uses[defined.short[pair], u.COUNT]
+    for document in range(len(company)):
+        others, titled = company[document, 0], company[document, 1]
+        for i in range(found.bounds[document], found.bounds[document + 1]):
+            row, seen, titles = numbers[i, _CORPUS:], elsewhere[i, 0], elsewhere[i, 3]
+            row[0], row[1], row[2], row[3] = others, titled, seen, seen * 1000 / (others + 30)
+            row[4], row[5] = (elsewhere[i, 1] + 1) / (seen + 2), (elsewhere[i, 2] + 0.6) / (seen + 2)
+            row[6], row[7] = (titles + 0.4) / (seen + 2), titles
+
+
+@kernel
 def _word_facts(
     text: Text, tokens: Tokens, usage: Usage, zipf: Table, elsewhere: np.ndarray, company: np.ndarray, out: np.ndarray
 ) -> None:
@@ -84,132 +160,28 @@ def _word_facts(
         for word in range(words.bounds[document], words.bounds[document + 1]):
             at = words.first[words.debut[word]]
             row = find(keys, buckets, shift, key_of(word_hash(chars, kind, wide(start[at]), wide(end[at]))[0]))
-            out[word, 0] = (values[row] - 200) ** 2 / 1e5 if row >= 0 else 0
-            out[word, 1], out[word, 2], out[word, 3] = counts[word], at < body, at - title
+            above_rare = values[row] - 200 if row >= 0 else 0
+            out[word, 0], out[word, 1], out[word, 2], out[word, 3] = (
+                above_rare * above_rare / 1e5,
+                counts[word],
+                at < body,
+                at - title,
+            )
             out[word, 4] = elsewhere[word, 0] * 1000 / (company[document, 0] + 30)
             out[word, 5] = (elsewhere[word, 2] + 0.6) / (elsewhere[word, 0] + 2)
 
 
 @kernel
-def _relatives(
-    uses: np.ndarray, elsewhere: np.ndarray, nested: Nesting, defined: Abbreviations, out: np.ndarray
-) -> None:
-    wholes, parts, _ = nested
-    for pair in range(len(wholes)):
-        whole, part = wholes[pair], parts[pair]
-        out[part, 0] = max(out[part, 0], uses[whole, u.COUNT] / uses[part, u.COUNT])
-        out[part, 1] = max(out[part, 1], uses[whole, u.ALONE])
-        out[part, 2] += 1
-        out[whole, 3] = max(out[whole, 3], uses[part, u.ALONE])
-        out[part, 6] = max(out[part, 6], elsewhere[whole, 0])
-    for pair in range(len(defined.long)):
-        out[defined.long[pair], 4], out[defined.short[pair], 5] = uses[defined.short[pair], u.COUNT], 1
-
-
-@kernel
-def _phrase_facts(
-    text: Text,
-    tokens: Tokens,
-    found: Candidates,
-    uses: np.ndarray,
-    kin: np.ndarray,
-    elsewhere: np.ndarray,
-    company: np.ndarray,
-    out: Features,
-) -> None:
-    kind, start, end, tag, key, (numbers, tags, keys) = text.kind, tokens.start, tokens.end, tokens.tag, tokens.key, out
-    for document in range(len(company)):
-        title, body, stop = (
-            tokens.bounds[2 * document],
-            tokens.bounds[2 * document + 1],
-            tokens.bounds[2 * document + 2],
-        )
-        length, nouns, names, figures, verbal, highest = stop - body, 10, 0, 0, 0, 1.0
-        for at in range(title, stop):
-            nouns, names = nouns + (tag[at] <= t.LINK), names + ((tag[at] >= t.PROPER) & (tag[at] <= t.COUNTRY))
-            figures, verbal = figures + ((tag[at] == t.NUMBER) | (tag[at] == t.DATE)), verbal + (tag[at] == t.VERBAL)
-        for i in range(found.bounds[document], found.bounds[document + 1]):
-            highest = max(highest, uses[i, u.COUNT])
-        for i in range(found.bounds[document], found.bounds[document + 1]):
-            first, last, count, seen = (
-                found.first[found.debut[i]],
-                found.last[found.debut[i]],
-                uses[i, u.COUNT],
-                elsewhere[i, 0],
-            )
-            size, place = end[last] - start[first], uses[i, u.FIRST] if uses[i, u.FIRST] else length
-            katakana = kanji = hiragana = capitals = odd = 0
-            for at in range(start[first], end[last]):
-                katakana, kanji = katakana + (kind[at] == KATAKANA), kanji + (kind[at] == KANJI)
-                hiragana, capitals = hiragana + (kind[at] == HIRAGANA), capitals + (kind[at] == UPPER)
-            for at in range(first, last):
-                odd += (
-                    (tag[at] == t.PLURAL) | (tag[at] >= t.ADJECTIVE_SUFFIX) | ((tag[at] == t.PARTICIPLE) & (at > first))
-                )
-            numbers[i, 0] = min(length, 10000)
-            numbers[i, 1] = body - title > 1
-            numbers[i, 2] = names / nouns
-            numbers[i, 3] = figures / nouns
-            numbers[i, 4] = verbal / nouns
-            numbers[i, 5] = count
-            numbers[i, 6] = count / highest
-            numbers[i, 7] = uses[i, u.ALONE]
-            numbers[i, 8] = uses[i, u.ALONE] / count
-            numbers[i, 9] = uses[i, u.LEFT_FREE] / count
-            numbers[i, 10] = uses[i, u.RIGHT_FREE] / count
-            numbers[i, 11] = uses[i, u.TITLE]
-            numbers[i, 12] = uses[i, u.TITLE_ALONE] > 0
-            numbers[i, 13] = first - title
-            numbers[i, 14] = place
-            numbers[i, 15] = place / length
-            numbers[i, 16] = (uses[i, u.LAST] - uses[i, u.FIRST]) / length
-            numbers[i, 17] = uses[i, u.EARLY]
-            numbers[i, 18] = 1 / uses[i, u.SENTENCE] if uses[i, u.SENTENCE] else 0.0
-            numbers[i, 19] = uses[i, u.TOPIC]
-            numbers[i, 20] = uses[i, u.BRACKETED]
-            numbers[i, 21] = uses[i, u.LISTED]
-            numbers[i, 22] = uses[i, u.CAPITAL] / count
-            numbers[i, 23] = last - first
-            numbers[i, 24] = last == first
-            numbers[i, 25] = size
-            numbers[i, 26] = end[last] - start[last]
-            numbers[i, 27] = katakana / size
-            numbers[i, 28] = kanji / size
-            numbers[i, 29] = hiragana / size
-            numbers[i, 30] = capitals / size
-            numbers[i, 31] = odd
-            numbers[i, 32] = kin[i, 0]
-            numbers[i, 33] = kin[i, 1]
-            numbers[i, 34] = kin[i, 2]
-            numbers[i, 35] = kin[i, 3]
-            numbers[i, 36] = kin[i, 4]
-            numbers[i, 37] = kin[i, 5]
-            numbers[i, 38] = company[document, 0]
-            numbers[i, 39] = company[document, 1]
-            numbers[i, 40] = seen
-            numbers[i, 41] = seen * 1000 / (company[document, 0] + 30)
-            numbers[i, 42] = (elsewhere[i, 1] + 1) / (seen + 2.0)
-            numbers[i, 43] = (elsewhere[i, 2] + 0.6) / (seen + 2)
-            numbers[i, 44] = (elsewhere[i, 3] + 0.4) / (seen + 2)
-            numbers[i, 45] = elsewhere[i, 3]
-            numbers[i, 46] = kin[i, 6]
-            tags[i, 0], tags[i, 1], tags[i, 2], tags[i, 3] = tag[first - 1], tag[first], tag[last], tag[last + 1]
-            for slot, word in enumerate((found.key[i], key[first] * (last > first), key[last] * (last > first))):
-                keys[i, slot] = (word >> 8) + slot & LEXICAL - 1
-
-
-@kernel
-def _sum_up_words(found: Candidates, word_at: np.ndarray, facts: np.ndarray, numbers: np.ndarray) -> None:
-    offset = numbers.shape[1] - 4 * facts.shape[1]
+def _from_the_words(found: Candidates, word_at: np.ndarray, facts: np.ndarray, numbers: np.ndarray) -> None:
     for i in range(len(numbers)):
         first, last = found.first[found.debut[i]], found.last[found.debut[i]]
-        for fact in range(facts.shape[1]):
+        for fact in range(_FACTS_OF_A_WORD):
             total = least = facts[word_at[last], fact]
             for at in range(first, last):
                 total, least = total + facts[word_at[at], fact], min(least, facts[word_at[at], fact])
-            column = offset + 4 * fact
-            numbers[i, column], numbers[i, column + 1] = total / (last - first + 1), least
-            numbers[i, column + 2], numbers[i, column + 3] = facts[word_at[first], fact], facts[word_at[last], fact]
+            row = numbers[i, _WORDS + 4 * fact :]
+            row[0], row[1] = total / np.float32(last - first + 1), least
+            row[2], row[3] = facts[word_at[first], fact], facts[word_at[last], fact]
 
 
 def features_of(analysis: Analysis, corpus: Corpus, nested: Nesting, defined: Abbreviations) -> Features:
@@ -225,19 +197,17 @@ def features_of(analysis: Analysis, corpus: Corpus, nested: Nesting, defined: Ab
         flagged = default_keys(analysis)
         _count_elsewhere(corpus.table, flagged[:n], found.bounds, copies, scale, elsewhere[:n])
         _count_elsewhere(corpus.table, flagged[n:], words.bounds, copies, scale, elsewhere[n:])
-    out = Features(
-        np.empty((n, len(FEATURES)), np.float32),
-        np.empty((n, TAG_SLOTS), np.uint8),
-        np.empty((n, KEY_SLOTS), np.uint16),
-    )
-    kin = np.zeros((n, 7), np.float32)
-    _relatives(usage.phrases, elsewhere, nested, defined, kin)
-    out.numbers[:] = 0
-    _phrase_facts(text, tokens, found, usage.phrases, kin, elsewhere, company, out)
-    np.log1p(out.numbers, out=out.numbers)
-    facts = np.zeros((len(words.key) + 1, len(_WORD_FACTS)), np.float32)  # The last row is for words such as "of".
+
+    numbers = np.zeros((n, len(FEATURES)), np.float32)
+    features = Features(numbers, np.empty((n, TAG_SLOTS), np.uint8), np.empty((n, KEY_SLOTS), np.uint16))
+    _from_the_document(tokens, found, usage.phrases, numbers)
+    _from_the_phrase(text.kind, tokens, found, features)
+    _from_others(found, usage.phrases, nested, defined, elsewhere, company, numbers)
+    np.log1p(numbers, out=numbers)
+
+    facts = np.zeros((len(words.key) + 1, _FACTS_OF_A_WORD), np.float32)  # The last row is for words such as "of".
     _word_facts(text, tokens, usage, zipf_table(analysis.language), elsewhere[n:], company, facts)
     word_at = np.full(len(tokens.tag), -1, np.int32)
     word_at[words.first] = words.owner
-    _sum_up_words(found, word_at, np.log1p(facts, out=facts), out.numbers)
-    return out
+    _from_the_words(found, word_at, np.log1p(facts, out=facts), numbers)
+    return features

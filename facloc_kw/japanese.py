@@ -22,9 +22,10 @@ from .japanese_runs import mark_runs
 from .terms import read_term, starts_term
 from .tokens import Tagged
 
-# %% ../nbs/tutorial/02_japanese.ipynb #d240992f
+# %% ../nbs/tutorial/02_japanese.ipynb #2c46e763
 UNIDIC_TAGS = {
-    "名詞,普通名詞,サ変可能": t.VERBAL, "名詞,普通名詞,形状詞可能": t.QUALITY, "名詞,普通名詞,サ変形状詞可能": t.QUALITY,
+    "名詞,普通名詞,サ変可能": t.VERBAL, "名詞,普通名詞,形状詞可能": t.QUALITY,
+    "名詞,普通名詞,サ変形状詞可能": t.QUALITY,
     "名詞,普通名詞,副詞可能": t.ADVERBIAL, "名詞,普通名詞,助数詞可能": t.COUNTER, "名詞,普通名詞": t.NOUN,
     "名詞,固有名詞,人名": t.PERSON, "名詞,固有名詞,地名,国": t.COUNTRY, "名詞,固有名詞,地名": t.PLACE,
     "名詞,固有名詞": t.PROPER, "名詞,数詞": t.NUMBER, "代名詞": t.PRONOUN, "記号": t.NOUN,

@@ -16,11 +16,13 @@ from .compiled import kernel, wide
 from .hashing import HYPHEN, MIDDLE_DOT, Table, find, key_of, word_hash, word_table
 from .tokens import CLOSES, CONTENT, JOINS, OPENS, PAPER_SHIFT, WORD, Tagged
 
-# %% ../nbs/internals/japanese_runs.ipynb #5a2603cd
+# %% ../nbs/internals/japanese_runs.ipynb #25a7aaa6
 _UNIT, _ERA, _POINTER, _PLURAL, _VAGUE = range(100, 105)
 _WORDS = {
-    t.FORMAL: "こと もの ため ところ とき うち ほか わけ はず つもり まま とおり 通り ほう たび おかげ せい ゆえ 事 為 際",
-    t.OF: "の", t.TOPIC: "は", t.SUBJECT: "が", t.OBJECT: "を", t.TO: "に", t.AND: "と や および 及び", t.QUOTE: '「 」 『 』 “ ” "',
+    t.FORMAL: "こと もの ため ところ とき うち ほか わけ はず つもり まま とおり 通り ほう たび おかげ せい "
+    "ゆえ 事 為 際",
+    t.OF: "の", t.TOPIC: "は", t.SUBJECT: "が", t.OBJECT: "を", t.TO: "に", t.AND: "と や および 及び",
+    t.QUOTE: '「 」 『 』 “ ” "',
     # After a number these make a date or a time.
     _UNIT: "年 年度 年代 年間 月 日 日間 時 時半 時間 分 分間 秒 世紀 週 週間 か月 ヶ月 カ月 ヵ月 箇月 歳 才",
     _ERA: "令和 平成 昭和 大正 明治 西暦 午前 午後",
@@ -28,9 +30,10 @@ _WORDS = {
     _POINTER: "本 各 同 当 約 該",
     _PLURAL: "等 ら たち 達 さん ちゃん くん ごと 毎 ごろ 頃 どうし 同士",
     # Words that point at the document, its writer or the day, whatever the subject.
-    _VAGUE: "本稿 本書 本誌 本件 本年 本年度 当該 上記 下記 前述 後述 上述 以下 以上 筆者 弊社 当社 貴社 御社 同社 同氏 同日 今回 今後 "
-    "今年 今年度 昨年 昨年度 来年 来年度 前年 前年度 今月 先月 来月 本日 昨日 近年 現在 従来 一方 場合 多く 全て すべて それぞれ "
-    "様々 さまざま 月曜 火曜 水曜 木曜 金曜 土曜 日曜 月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日",
+    _VAGUE: "本稿 本書 本誌 本件 本年 本年度 当該 上記 下記 前述 後述 上述 以下 以上 筆者 弊社 当社 貴社 御社 "
+    "同社 同氏 同日 今回 今後 今年 今年度 昨年 昨年度 来年 来年度 前年 前年度 今月 先月 来月 本日 昨日 近年 現在 "
+    "従来 一方 場合 多く 全て すべて それぞれ 様々 さまざま なし 無し 月曜 火曜 水曜 木曜 金曜 土曜 日曜 "
+    "月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日",
 }  # fmt: skip
 _LONGEST_LISTED = 4
 
@@ -40,7 +43,7 @@ def _listed() -> Table:
     pairs = [(word, group) for group, words in _WORDS.items() for word in words.split()]
     return word_table([word for word, _ in pairs], [group for _, group in pairs])
 
-# %% ../nbs/internals/japanese_runs.ipynb #963b7d85
+# %% ../nbs/internals/japanese_runs.ipynb #405b4e87
 _BLANK, _TAB, _EQUALS, _PERCENT = map(ord, " \t=%")
 
 
@@ -71,14 +74,19 @@ def _correct(text: Text, listed: Table, tagged: Tagged, group: np.ndarray) -> No
             takes_suffix = after == t.SUFFIX and group[at + 1] != _PLURAL and kind[start[at]] != HIRAGANA
             ease = after == t.SUFFIX and this == t.MODIFIER and before == t.PARTICIPLE
             # A stem before a noun may be ending a clause, but then a particle comes before it.
-            compound = before < t.ADVERBIAL or (after <= t.LAST_NOUN and (before == t.OF or before >= t.OPEN))
+            compound = before < t.ADVERBIAL or (after <= t.COUNTER and (before == t.OF or before >= t.OPEN))
             if this == t.PARTICIPLE and (compound or after in (t.OF, t.OBJECT, t.SUBJECT)) and end[at] - start[at] > 1:
                 tag[at] = t.VERBAL
             elif takes_suffix or ease or (this == t.PARTICIPLE and after == t.PARTICIPLE):
                 tag[at] = t.PARTICIPLE
             elif this == t.PARTICIPLE:
                 tag[at] = t.VERB
-        elif group[at] == _UNIT and before == t.NUMBER or after == t.DATE and (this == t.NUMBER or group[at] == _ERA):
+        elif group[at] == _UNIT and before == t.NUMBER:
+            if (
+                kind[start[at - 1]] == DIGIT or after > t.SUFFIX or end[at + 1] - start[at + 1] > 1
+            ):  # Not 万年筆, "pen".
+                tag[at] = t.DATE
+        elif after == t.DATE and (this == t.NUMBER or group[at] == _ERA):
             tag[at] = t.DATE
         elif group[at] == _POINTER and this == t.PREFIX:
             tag[at] = t.DETERMINER

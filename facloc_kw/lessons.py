@@ -28,7 +28,7 @@ from .spelling import source_of, spell
 from .steering import bar_synonyms
 from .usage import default_keys
 
-# %% ../nbs/internals/lessons.ipynb #db402cdf
+# %% ../nbs/internals/lessons.ipynb #78ae991c
 _SAMPLING, _CROWD = 0.3, 150  # The share of wrong candidates kept; less in a document with more than a crowd of them.
 _GROUP = 12
 # Whether titles are shown, and how many groups of documents form the corpus.
@@ -41,17 +41,15 @@ class Lesson(NamedTuple):
     features: Features
     labels: np.ndarray
     importance: np.ndarray
+    document: np.ndarray  # The fingerprint of each candidate's document.
     sampling: float = _SAMPLING
 
     @classmethod
     def join(cls, lessons: Sequence["Lesson"]) -> "Lesson":
         "One lesson from several."
-        features, labels, importance, _ = zip(*lessons, strict=True)
-        return cls(
-            Features(*map(np.concatenate, zip(*features, strict=True))),
-            np.concatenate(labels),
-            np.concatenate(importance),
-        )
+        features, *columns, _ = zip(*lessons, strict=True)
+        labels, importance, document = map(np.concatenate, columns)
+        return cls(Features(*map(np.concatenate, zip(*features, strict=True))), labels, importance, document)
 
 
 def _labels(analysis: Analysis, gold: Sequence[Sequence[str]]) -> np.ndarray:
@@ -66,10 +64,11 @@ def _lesson(analysis: Analysis, labels: np.ndarray, corpus: Corpus, rng: np.rand
     thinning = np.repeat(np.maximum(1, sizes / _CROWD), sizes)
     kept = labels | (rng.random(len(labels)) < _SAMPLING / thinning)
     features = features_of(analysis, corpus, nesting(analysis.candidates), abbreviations(analysis))
-    return Lesson(Features(*(column[kept] for column in features)), labels[kept], np.where(labels, 1, thinning)[kept])
+    importance, document = np.where(labels, 1, thinning), np.repeat(analysis.tokens.fingerprint, sizes)
+    return Lesson(Features(*(column[kept] for column in features)), labels[kept], importance[kept], document[kept])
 
-# %% ../nbs/internals/lessons.ipynb #a6efdd38
-_REVIEW_CANDIDATES = 100_000
+# %% ../nbs/internals/lessons.ipynb #15599363
+_REVIEWED = 600_000  # Characters. That is enough to fit nine numbers on.
 
 
 class Review(NamedTuple):
@@ -115,7 +114,7 @@ def quality(review: Review, gains: np.ndarray, weights: Weights, settings: Setti
         nested += sum(together.count(phrase) > 1 for phrase in phrases[start:end])
     return float(np.mean(2 * hits / (np.diff(edges) + review.wanted))), nested / max(1, len(chosen))
 
-# %% ../nbs/internals/lessons.ipynb #d2f3d4a2
+# %% ../nbs/internals/lessons.ipynb #9f185b58
 def _read_gold(records: Iterable[Any]) -> Iterator[tuple[Document, list[str]]]:
     if hasattr(records, "itertuples") and hasattr(records, "to_dict"):
         records = records.to_dict("records")
@@ -126,9 +125,7 @@ def _read_gold(records: Iterable[Any]) -> Iterator[tuple[Document, list[str]]]:
             or not isinstance(keywords, Iterable)
             or not all(isinstance(k, str) for k in keywords)
         ):
-            raise ValueError(
-                f"record {number} of the gold set needs 'text' and a list of strings as 'keywords'; `gold_set` makes such records"
-            )
+            raise ValueError(f"gold record {number} needs 'text' and a list of strings as 'keywords'; see gold_set")
         if phrases := list(dict.fromkeys(filter(None, map(str.strip, keywords)))):
             yield as_document(record), phrases
 
@@ -157,10 +154,8 @@ def study(records: Iterable[Any], settings: Settings, seed: int = 0) -> dict[str
                     corpus = Corpus.merge(counts[at : at + size])
                 for analysis, labels in group:
                     lessons[analysis.language].append(_lesson(analysis, labels, corpus, rng))
-    sample = labelled[
-        : np.cumsum([len(document.text) // 5 for document, _ in labelled]).searchsorted(_REVIEW_CANDIDATES) + 1
-    ]
-    documents, gold = [document for document, _ in sample], [phrases for _, phrases in sample]
+    sample = labelled[: np.cumsum([len(document.text) for document, _ in labelled]).searchsorted(_REVIEWED) + 40]
+    documents, gold = zip(*sample or [(Document(""), [])], strict=True)
     reviews = {
         analysis.language: [_review(analysis, gold, whole[True])]
         for analysis in tag(documents, settings.lang).analyses(units)

@@ -60,12 +60,17 @@ def _matrix_links(
     sources, targets, values = map(np.concatenate, zip(*pieces, strict=True))
     return link(sources, targets, values, len(gains)), pruned
 
-# %% ../nbs/internals/objective.ipynb #ef3c326c
-def opening_costs(candidates: np.ndarray, weights: Weights | None) -> np.ndarray:
-    "The cost of a keyword in documents that have these numbers of candidates."
-    if weights is None:
-        return 2 / np.maximum(candidates, 1)
-    return weights.opening_cost * (np.clip(candidates, 20, 5000) / 70) ** -0.2
+# %% ../nbs/internals/objective.ipynb #14ec835b
+_UNFITTED_COST = 0.6
+
+
+def opening_costs(bounds: np.ndarray, gains: np.ndarray, share: float) -> np.ndarray:
+    "For each candidate, `share` of the mean of its document's five highest gains, at a typical abstract's length."
+    sizes = np.diff(bounds)
+    document = np.repeat(np.arange(len(sizes)), sizes)
+    ranked = gains[np.lexsort((-gains, document))]
+    leading = np.bincount(document, ranked * (np.arange(len(gains)) - bounds[document] < 5), len(sizes)) / 5
+    return (share * leading * (np.clip(sizes, 20, 2000) / 70) ** -0.15)[document]
 
 
 def assemble(
@@ -83,7 +88,7 @@ def assemble(
     sizes = bounds[1:] - bounds[:-1]
     barred, forced = (np.diff((state == which).nonzero()[0].searchsorted(bounds)) for which in (BARRED, FORCED))
     if settings.k == "auto":
-        opening -= np.repeat(opening_costs(sizes, weights), sizes)
+        opening -= opening_costs(bounds, gains, weights.opening_cost[0] if weights else _UNFITTED_COST * (1 - lam))
     counts = (
         (settings.min_k, settings.max_k or len(gains) + settings.min_k) if settings.k == "auto" else (settings.k,) * 2
     )

@@ -38,7 +38,7 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[Path]:
     finally:
         temporary.unlink(missing_ok=True)
 
-# %% ../nbs/internals/storage.ipynb #db714bdf
+# %% ../nbs/internals/storage.ipynb #39109d41
 def save_arrays(path: str | os.PathLike[str], header: Mapping[str, Any], arrays: Mapping[str, "np.ndarray"]) -> None:
     "Write `arrays` under a header that names their `kind` and `version`."
     import numpy as np
@@ -66,5 +66,5 @@ def saved_arrays(path: str | os.PathLike[str], kind: str, version: int) -> Itera
     if header["kind"] != kind:
         raise ValueError(f"{path} is a {header['kind']} file, not a {kind} file")
     raise ValueError(
-        f"{path} is from a newer facloc-kw (format {header['version']}; this one reads up to {version}): upgrade facloc-kw"
+        f"{path} is from a newer facloc-kw (format {header['version']}, above {version}): upgrade to read it"
     )

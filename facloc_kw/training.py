@@ -5,19 +5,20 @@
 # %% auto #0
 __all__ = ['untrained', 'fit_output_gains', 'fit_selection']
 
-# %% ../nbs/internals/training.ipynb #12287b81
+# %% ../nbs/internals/training.ipynb #cf58a1db
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from .features import FEATURES, KEY_SLOTS, LEXICAL, TAG_SLOTS, Features
 from .lessons import Lesson, Review, quality
-from .model import HIDDEN, SHAPES, Weights, probabilities
+from .model import HIDDEN, SHAPES, Weights, log_odds, probabilities, sigmoid
 from .settings import Settings
 from .tokens import TAGS
 
-# %% ../nbs/internals/training.ipynb #4796d450
-_BATCH, _EPOCHS, _RATE, _DECAY, _LEXICAL_RATE, _LEXICAL_PULL = 512, 5, 4e-3, 0.3, 0.05, 14
+# %% ../nbs/internals/training.ipynb #2ba075ff
+_BATCH, _EPOCHS, _RATE, _DECAY = 512, 5, 6e-3, 0.3
+_LEXICAL_RATE, _LEXICAL_PULL, _OFFSET_RATE = 0.05, 14, 0.015
 _WIDTH = len(FEATURES)
 
 
@@ -26,7 +27,7 @@ def untrained(seed: int = 0) -> Weights:
     rng, weights = np.random.default_rng(seed), Weights(*(np.zeros(shape, np.float32) for shape in SHAPES))
     weights.inputs[:_WIDTH] = rng.normal(0, _WIDTH**-0.5, (_WIDTH, HIDDEN))
     weights.outputs[:] = *rng.normal(0, 0.3 * HIDDEN**-0.5, HIDDEN), -2
-    weights.representation[0], weights.opening_cost[:] = 0.5, 0.15
+    weights.representation[0], weights.opening_cost[:] = 0.5, 0.5
     return weights
 
 
@@ -36,10 +37,12 @@ def _rescale(inputs: np.ndarray, shift: np.ndarray, scale: np.ndarray) -> None:
     inputs[:_WIDTH] *= scale[:, None]
 
 
-def _gradients(batch: Features, weights: Weights, labels: np.ndarray, importance: np.ndarray) -> tuple[np.ndarray, ...]:
+def _gradients(
+    batch: Features, weights: Weights, labels: np.ndarray, importance: np.ndarray, offsets: np.ndarray
+) -> tuple[np.ndarray, ...]:
     "The error on each example, and the gradients of the input and output weights."
     hidden = np.empty((len(labels), HIDDEN), np.float32)
-    error = ((probabilities(batch, weights, hidden) - labels) * importance).astype(np.float32)
+    error = ((sigmoid(log_odds(batch, weights, hidden) + offsets) - labels) * importance).astype(np.float32)
     design = np.zeros((len(labels), len(weights.inputs)), np.float32)
     design[:, :_WIDTH], design[:, -1] = batch.numbers, 1
     np.put_along_axis(design, _WIDTH + np.arange(TAG_SLOTS) * len(TAGS) + batch.tags, 1, axis=1)
@@ -64,12 +67,19 @@ def fit_output_gains(lesson: Lesson, start: Weights | None, without: Collection[
     uses = np.bincount(slots.ravel(), np.repeat(importance, KEY_SLOTS), LEXICAL)
     home, squares = weights.lexical.copy(), np.ones(LEXICAL, np.float32)
     moments = [(array, np.zeros_like(array), np.zeros_like(array)) for array in weights[:2]]
+    _, document = np.unique(lesson.document, return_inverse=True)
+    offsets = np.zeros(document.max() + 1)
     steps = max(60, _EPOCHS * len(importance) // _BATCH)
     for step in range(1, steps + 1):
         at, pace = rng.integers(len(importance), size=_BATCH), min(1, step / 50, 2 * (1 - step / steps))
         error, *gradients = _gradients(
-            Features(numbers[at], tags[at], slots[at]), weights, lesson.labels[at], importance[at]
+            Features(numbers[at], tags[at], slots[at]),
+            weights,
+            lesson.labels[at],
+            importance[at],
+            offsets[document[at]],
         )
+        np.subtract.at(offsets, document[at], _OFFSET_RATE * error)
         for (array, first, second), gradient in zip(moments, gradients, strict=True):
             first += 0.1 * (gradient - first)
             second += 0.01 * (gradient**2 - second)
@@ -87,7 +97,7 @@ def fit_output_gains(lesson: Lesson, start: Weights | None, without: Collection[
     weights.outputs[-1] += np.log(lesson.sampling)  # The odds were learned with most wrong candidates left out.
     return weights
 
-# %% ../nbs/internals/training.ipynb #32d6021e
+# %% ../nbs/internals/training.ipynb #5767b71f
 _MOST_NESTED = {5: 0.06, 10: 0.10}
 
 
@@ -114,5 +124,5 @@ def fit_selection(reviews: Sequence[Review], weights: Weights) -> Weights:
                 if (value := at_fixed_k(trial)) > best + 1e-4:
                     weights, best = trial, value
                     break
-    trials = [weights._replace(opening_cost=np.array([cost], np.float32)) for cost in np.arange(0.08, 0.3, 0.01)]
+    trials = [weights._replace(opening_cost=np.array([cost], np.float32)) for cost in np.arange(0.3, 0.9, 0.05)]
     return max(trials, key=lambda trial: merit(trial, Settings("auto")))
