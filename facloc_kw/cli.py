@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['build_parser', 'main']
 
-# %% ../nbs/interfaces/cli.ipynb #f0122622
+# %% ../nbs/interfaces/cli.ipynb #f783d6ec
 import argparse
 import atexit
 import gc
@@ -19,9 +19,10 @@ from typing import Any, NoReturn
 import facloc_kw
 from .commands import add_commands
 from .evaluation_commands import add_commands as add_evaluation_commands
+from .project_commands import add_project_commands
 from .speed import add_speed_command
 
-# %% ../nbs/interfaces/cli.ipynb #07ea4270
+# %% ../nbs/interfaces/cli.ipynb #aa62e00a
 _EXAMPLES = """examples:
   facloc-kw extract --sample                     try it on a bundled abstract
   facloc-kw extract answers.xlsx -o out.xlsx     add keywords to a spreadsheet
@@ -60,6 +61,7 @@ def build_parser() -> argparse.ArgumentParser:
     add_commands(commands)
     add_evaluation_commands(commands)
     add_speed_command(commands)
+    add_project_commands(commands)
     return parser
 
 # %% ../nbs/interfaces/cli.ipynb #84c929ba

@@ -19,7 +19,7 @@ from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
-# %% ../nbs/internals/compiled.ipynb #6bd8afd5
+# %% ../nbs/internals/compiled.ipynb #86c74a35
 def _checksum(function: FunctionType) -> int:
     code = function.__code__
     parts: list[Any] = [code.co_code, [constant for constant in code.co_consts if not isinstance(constant, CodeType)]]
@@ -42,7 +42,7 @@ class _Cache(FunctionCache):
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels only fill arrays that they are given, so they can do without numba's costly reference counting.
-_OPTIONS = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def _compile(function: Any, **options: Any) -> Any:

@@ -153,7 +153,7 @@ def _scan(text: Text, words: Table, endings: Table, out: Tagged) -> None:
             at = end
         bounds[part + 1] = n
 
-# %% ../nbs/internals/english.ipynb #65ae5497
+# %% ../nbs/internals/english.ipynb #087ab3fc
 @kernel
 def _assign_roles(text: Text, tagged: Tagged) -> None:
     chars, kind = text.chars, text.kind
@@ -192,6 +192,8 @@ def _assign_roles(text: Text, tagged: Tagged) -> None:
             this = t.NOUN
         elif this == t.MODIFIER and named and after <= t.LAST_NOUN:
             this = t.PROPER
+        if this == t.PLURAL and named and after == t.NUMBER:  # Windows 11
+            this = t.PROPER
         tag[at] = this
         role = 0
         if this <= t.LAST_NOUN:
@@ -204,7 +206,7 @@ def _assign_roles(text: Text, tagged: Tagged) -> None:
             and kind[start[at]] == DIGIT
             and end[at] - start[at] < 4
         ):
-            role = CLOSES  # Windows 11
+            role = CLOSES  # Apollo 11
         paper = role
         if (role or this in (t.OF, t.LINK) and before <= t.LAST_NOUN) and roles[at - 1] and at:
             role |= JOINS

@@ -20,7 +20,7 @@ from .corpus import Corpus
 from .hashing import SPARE_BITS, look_up
 from .spelling import shown_occurrences, spell
 
-# %% ../nbs/tutorial/05_gains.ipynb #7f3bd9ed
+# %% ../nbs/tutorial/05_gains.ipynb #3dee7a2f
 @kernel
 def _pairs(sentences: np.ndarray, members: np.ndarray, pairs: np.ndarray) -> None:
     n = 0
@@ -115,8 +115,8 @@ def gather_evidence(analysis: Analysis, corpus: Corpus) -> list[Evidence]:
         source, offset = f"{documents[at].title}\n{documents[at].text}", text.start[text.bounds[2 * at]]
         return Evidence(
             found.owner[places] - own.start, tokens.sentence[found.first[places]],
-            int(tokens.sentence[tokens.bounds[2 * at + 2] - 1]), int(totals[0] - copies[at] + 1), found.key[own],
-            lambda: spell(source, starts[own] - offset, ends[own] - offset), corpus, copies[at],
+            max(1, int(tokens.sentence[tokens.bounds[2 * at + 2] - 1])), int(totals[0] - copies[at] + 1),
+            found.key[own], lambda: spell(source, starts[own] - offset, ends[own] - offset), corpus, copies[at],
         )  # fmt: skip
 
     return [evidence(at) for at in range(len(documents))]

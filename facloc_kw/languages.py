@@ -31,12 +31,12 @@ def fold_documents(documents: Sequence[Document]) -> Text:
     "Fold documents into one text whose parts are each title and then its text."
     return fold(list(chain.from_iterable((title, text) for text, title in documents)))
 
-# %% ../nbs/internals/languages.ipynb #bc1041a5
+# %% ../nbs/internals/languages.ipynb #a30436a0
 _OTHER_GRAMMAR = (
     "le la les des du une est et dans pour que qui sur avec sont au aux il der das und ist nicht ein eine mit für von "
     "zu den auf dem werden wird sich im el los las del una es y por para con se de di che della gli sono è um uma não "
     "da os em é het een van en zijn niet och att är som på og er av nie się jest na że ve bir için yang dan untuk "
-    "dengan và của là ja ei"
+    "dengan và của là ja ei ich sie wir je vous nous hola gracias muy"
 )
 
 
@@ -58,22 +58,19 @@ def _count_scripts(text: Text, counts: np.ndarray) -> None:
 def _reads_as_english(text: Text, document: int, english: Table, others: Table) -> bool:
     chars, kind = text.chars, text.kind
     start = text.bounds[2 * document]
-    words = known = grammar = foreign = accents = 0
+    words = known = grammar = foreign = 0
     for end in range(start, min(text.bounds[2 * document + 2], start + 3000)):
         if not LOWER <= kind[end] <= UPPER:
             if end > start and kind[end - 1] == LOWER:  # Acronyms belong to no language.
                 tag = listed_tag(chars, kind, wide(start), wide(end), english)
                 other = listed_tag(chars, kind, wide(start), wide(end), others) >= 0
-                foreign += other and (kind[start] == LOWER or not words)
+                foreign += other and (kind[start] == LOWER or not words and end - start > 3)  # Not "El Niño".
                 grammar += not other and end - start > 1 and (tag >= t.AUXILIARY or tag == t.PRONOUN)
                 words, known = words + 1, known + (tag >= 0 and not other and end - start > 1)
                 if grammar > 4 + 2 * foreign:
                     return True
             start = end + 1
-        accents += LOWER <= kind[end] <= UPPER and 0xC0 <= chars[end] < 0x250
-    if foreign > grammar and foreign >= 2 and 10 * known < 7 * words:
-        return False
-    if foreign + accents > 2 * grammar and words >= 3 and 3 * known <= words:
+    if foreign > grammar and (foreign >= 2 and 10 * known < 7 * words or words >= 3 and 2 * known <= words):
         return False
     return words < 8 or 4 * known > words or 12 * grammar > words
 

@@ -62,7 +62,7 @@ def nesting(found: Candidates) -> Nesting:
         n = _nest(found, columns[0], columns[1], columns[2])
     return Nesting(columns[0, :n], columns[1, :n], columns[2, :n])
 
-# %% ../nbs/internals/relations.ipynb #80502d20
+# %% ../nbs/internals/relations.ipynb #5f919df3
 class Abbreviations(NamedTuple):
     "Candidate `short[p]` is defined as an abbreviation of `long[p]`."
 
@@ -102,7 +102,7 @@ def _find_definitions(text: Text, tokens: Tokens, found: Candidates, pairs: np.n
             continue
         closes, phrases = opens + 1, 0
         while tag[closes] != t.CLOSE and tag[closes] != t.STOP and closes - opens < _LONGEST_BRACKET:
-            phrases += tag[closes] <= t.LAST_NOUN and not roles[closes] & JOINS
+            phrases += tag[closes] <= t.LINK and not roles[closes] & JOINS
             closes += 1
         while inside < len(first) and first[inside] < opens:
             inside += 1

@@ -16,18 +16,19 @@ from .characters import NEWLINE, UPPER, Text
 from .compiled import kernel
 from .tokens import STOP, Tokens
 
-# %% ../nbs/internals/spelling.ipynb #28a7412f
+# %% ../nbs/internals/spelling.ipynb #55e0c3e0
 @kernel
 def _plainest(text: Text, tokens: Tokens, found: Candidates, shown: np.ndarray, least: np.ndarray) -> None:
     kind, start, end, tag = text.kind, tokens.start, tokens.end, tokens.tag
     for document in range(len(found.bounds) - 1):
         for occurrence in range(found.stretches[document], found.stretches[document + 1]):
-            first, owner, faults = found.first[occurrence], found.owner[occurrence], 0
+            first, last, owner, faults = found.first[occurrence], found.last[occurrence], found.owner[occurrence], 0
             if kind[start[first]] == UPPER:
-                faults = 2 if first < tokens.bounds[2 * document + 1] else 1 if tag[first - 1] == STOP else 0
-            for at in range(start[first], end[found.last[occurrence]]):
-                faults |= 4 * (kind[at] == NEWLINE)
-            if faults < least[owner]:
+                faults = 4 if first < tokens.bounds[2 * document + 1] else 2 if tag[first - 1] == STOP else 0
+            for at in range(start[first], end[last]):
+                faults |= kind[at] == NEWLINE
+            same_form = tag[last] == tag[found.last[shown[owner]]]
+            if faults // 2 < least[owner] // 2 or (faults < least[owner] and same_form):
                 shown[owner], least[owner] = occurrence, faults
 
 

@@ -110,7 +110,9 @@ def test_japanese_variants_are_one_keyword(preset, variants):
     assert keyword.text == variants[0] and slices(text, keyword) == variants
 
 
-@pytest.mark.parametrize("pair", ["pump pumps", "study studies", "box boxes", "cache caches", "analysis analyses", "GPU GPUs"])
+@pytest.mark.parametrize(
+    "pair", ["pump pumps", "study studies", "box boxes", "cache caches", "analysis analyses", "GPU GPUs"]
+)
 def test_english_singular_and_plural_are_one_keyword(pair):
     text = "It is in the {}. It is in the {}.".format(*pair.split())
     (keyword,) = extract(text)
@@ -121,7 +123,9 @@ def test_no_fragments_dates_numbers_addresses_or_boilerplate():
     text = "本研究では、令和6年3月5日に120人の高齢者を調べた。https://example.com/page か info@example.jp へ。"
     assert phrases(text) == ["高齢者"]
     assert phrases("On Monday, March 3, 2025, we met 12 of the engineers at www.example.com/team.") == ["engineers"]
-    assert not {"Smart", "Data Viewer", "レオナルド"} & set(phrases("Smart Data Viewerとレオナルド・ダ・ヴィンチの話。"))
+    assert not {"Smart", "Data Viewer", "レオナルド"} & set(
+        phrases("Smart Data Viewerとレオナルド・ダ・ヴィンチの話。")
+    )
 
 
 @pytest.mark.parametrize(
@@ -162,7 +166,14 @@ def test_title_occurrences_are_kept_apart():
 
 @pytest.mark.parametrize(
     "text",
-    ["Das ist ein schöner Tag.", "Hola, buenos días amigo", "Привет, мир", "机器学习是一个分支", "機器學習是人工智慧的一個分支", "안녕하세요"],
+    [
+        "Das ist ein schöner Tag.",
+        "Hola, buenos días amigo",
+        "Привет, мир",
+        "机器学习是一个分支",
+        "機器學習是人工智慧的一個分支",
+        "안녕하세요",
+    ],
 )
 def test_other_languages_get_a_message_and_no_keywords(text):
     with pytest.warns(UserWarning, match="1 of 2 documents, first at index 1.*Japanese or English"):
@@ -202,7 +213,9 @@ def test_the_document_in_hand_counts_once(preset):
 
 
 @PRESETS
-@pytest.mark.parametrize("options", [{"k": 3}, {"k": 5, "lam": 1}, {"k": "auto"}, {"k": "auto", "max_k": 2, "include": ["酸素"]}])
+@pytest.mark.parametrize(
+    "options", [{"k": 3}, {"k": 5, "lam": 1}, {"k": "auto"}, {"k": "auto", "max_k": 2, "include": ["酸素"]}]
+)
 def test_both_solvers_reach_the_same_objective(preset, options):
     fast, literal = (extract(ABSTRACT, preset=preset, solver=solver, **options) for solver in ("auto", "mip"))
     assert fast.objective == pytest.approx(literal.objective, abs=1e-9)
@@ -211,7 +224,9 @@ def test_both_solvers_reach_the_same_objective(preset, options):
 def test_auto_k_follows_length_and_keeps_its_bounds():
     for language in "ja", "en":
         records = sorted(training_records("everyday", language), key=lambda record: len(record["text"]))
-        short, long = (np.mean([len(r) for r in Extractor("auto").extract_many(part)]) for part in (records[:30], records[-30:]))
+        short, long = (
+            np.mean([len(r) for r in Extractor("auto").extract_many(part)]) for part in (records[:30], records[-30:])
+        )
         assert 1 <= short < long
     assert len(extract(ABSTRACT, "auto", min_k=12)) == 12 and len(extract(ABSTRACT, "auto", max_k=1)) == 1
 
@@ -260,12 +275,52 @@ def test_ties_break_alike_in_every_process_and_beside_a_broken_unidic(tmp_path):
     code = f"from facloc_kw import extract; print(ascii([extract(text, 3) for text in {ascii(texts)}]))"
     for seed in "12":
         env = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": os.pathsep.join([str(folder), *sys.path])}
-        printed = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True, check=True).stdout
+        printed = subprocess.run(
+            [sys.executable, "-c", code], env=env, capture_output=True, text=True, check=True
+        ).stdout
         assert printed.strip() == ascii([extract(text, 3) for text in texts])
 
 
-PIECES = ["猫", "燃料", "電池", "の", "を", "サーバー", "ｶﾞ", "か\u3099", "GPU", "pump", "pumps", "'s", " of ", "C++", "3.5", "ﬁ"]
-PIECES += [" ", "\n", "\r\n", "-", "・", "（", "）", "(", ")", "。", ".", "\0", "\ud800", "\u0301", "👨‍👩‍👧", "\ufeff", "𠮷", "㌔", "://", "@"]
+PIECES = [
+    "猫",
+    "燃料",
+    "電池",
+    "の",
+    "を",
+    "サーバー",
+    "ｶﾞ",
+    "か\u3099",
+    "GPU",
+    "pump",
+    "pumps",
+    "'s",
+    " of ",
+    "C++",
+    "3.5",
+    "ﬁ",
+]
+PIECES += [
+    " ",
+    "\n",
+    "\r\n",
+    "-",
+    "・",
+    "（",
+    "）",
+    "(",
+    ")",
+    "。",
+    ".",
+    "\0",
+    "\ud800",
+    "\u0301",
+    "👨‍👩‍👧",
+    "\ufeff",
+    "𠮷",
+    "㌔",
+    "://",
+    "@",
+]
 ANY_TEXT = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=30).map("".join)
 
 
@@ -275,11 +330,19 @@ def stem(phrase):
 
 
 @settings(max_examples=600, derandomize=True, deadline=None, database=None)
-@given(ANY_TEXT, ANY_TEXT, st.sampled_from(["default", "paper"]), st.sampled_from(["auto", "ja", "en"]), st.lists(ANY_TEXT, max_size=2))
+@given(
+    ANY_TEXT,
+    ANY_TEXT,
+    st.sampled_from(["default", "paper"]),
+    st.sampled_from(["auto", "ja", "en"]),
+    st.lists(ANY_TEXT, max_size=2),
+)
 def test_any_unicode_gives_spans_that_slice_to_their_keyword(text, title, preset, lang, listed):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        result = extract(text, 20, title, preset=preset, lang=lang, glossary=listed[:1], include=listed[1:], seeds=listed)
+        result = extract(
+            text, 20, title, preset=preset, lang=lang, glossary=listed[:1], include=listed[1:], seeds=listed
+        )
     assert len({keyword.text for keyword in result}) == len(result)
     for keyword in result:
         found = slices(text, keyword) + [title[start:end] for start, end in keyword.title_spans]
