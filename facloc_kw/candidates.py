@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_WORDS', 'Occurrences', 'find_occurrences', 'Candidates', 'group', 'locate', 'noun_runs']
 
-# %% ../nbs/tutorial/03_candidates.ipynb #21e4165a
+# %% ../nbs/tutorial/03_candidates.ipynb #e00aeed0
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from .hashing import key_of
 from .languages import TAGGERS, fold_documents
 from .tokens import CLOSES, CONTENT, JOINS, OPENS, PAPER_SHIFT, PROPER, SUFFIX, Tokens, describe
 
-# %% ../nbs/tutorial/03_candidates.ipynb #eda57453
+# %% ../nbs/tutorial/03_candidates.ipynb #1ee3a1d6
 MOST_WORDS = 6  # In a sub-phrase. A whole run may have twice as many.
 
 
@@ -68,7 +68,7 @@ def find_occurrences(tokens: Tokens, sub_phrases: bool) -> Occurrences:
     kept = ~(stem | (tokens.end[last] - tokens.start[first] == 1) & (cut_before | cut_after))
     return Occurrences(first[kept], last[kept])
 
-# %% ../nbs/tutorial/03_candidates.ipynb #90b24986
+# %% ../nbs/tutorial/03_candidates.ipynb #e075047d
 class Candidates(NamedTuple):
     """The candidates of a batch; document `d` has `bounds[d]:bounds[d + 1]`. `debut` is a first occurrence.
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FORMAT', 'TITLED', 'describe_settings', 'Corpus']
 
-# %% ../nbs/tutorial/04_corpus.ipynb #57b69714
+# %% ../nbs/tutorial/04_corpus.ipynb #8f841fa0
 import hashlib
 import os
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ from .compiled import kernel
 from .hashing import SPARE_BITS, Table, look_up, sorted_table
 from .storage import save_arrays, saved_arrays
 
-# %% ../nbs/tutorial/04_corpus.ipynb #d2b94532
+# %% ../nbs/tutorial/04_corpus.ipynb #7ee93ebc
 @kernel
 def _count_stretches(flagged: np.ndarray, keys: np.ndarray, counts: np.ndarray) -> int:
     row = -1
@@ -56,7 +56,7 @@ def _add(
         a, b, row = a + take_ours, b + take_theirs, row + 1
     return row
 
-# %% ../nbs/tutorial/04_corpus.ipynb #ddd9b5db
+# %% ../nbs/tutorial/04_corpus.ipynb #faf7561f
 FORMAT = 1
 _LANGUAGE_KEYS = {"ja": 1 << SPARE_BITS, "en": 2 << SPARE_BITS}
 TITLED = 1 << 2  # The flag that is counted in the last column.

@@ -6,7 +6,7 @@
 __all__ = ['DELTA', 'GainFunction', 'OUTPUT_GAINS', 'sentence_pairs', 'pair_keys', 'paper_keys', 'Evidence', 'gather_evidence',
            'tf', 'idf', 'position_weights', 'pc', 'tf_pi', 'cooccurrence', 'normalised']
 
-# %% ../nbs/tutorial/05_gains.ipynb #4ea3b1f8
+# %% ../nbs/tutorial/05_gains.ipynb #4d3ea32d
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,7 +20,7 @@ from .corpus import Corpus
 from .hashing import SPARE_BITS, look_up
 from .spelling import shown_occurrences, spell
 
-# %% ../nbs/tutorial/05_gains.ipynb #3dee7a2f
+# %% ../nbs/tutorial/05_gains.ipynb #6b6e8923
 @kernel
 def _pairs(sentences: np.ndarray, members: np.ndarray, pairs: np.ndarray) -> None:
     n = 0

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['UNIDIC_TAGS', 'tag_japanese']
 
-# %% ../nbs/tutorial/02_japanese.ipynb #f4d5f14f
+# %% ../nbs/tutorial/02_japanese.ipynb #ff0bd271
 import shlex
 import threading
 from functools import cache
@@ -22,7 +22,7 @@ from .japanese_runs import mark_runs
 from .terms import read_term, starts_term
 from .tokens import Tagged
 
-# %% ../nbs/tutorial/02_japanese.ipynb #2c46e763
+# %% ../nbs/tutorial/02_japanese.ipynb #ee0b366b
 UNIDIC_TAGS = {
     "名詞,普通名詞,サ変可能": t.VERBAL, "名詞,普通名詞,形状詞可能": t.QUALITY,
     "名詞,普通名詞,サ変形状詞可能": t.QUALITY,
@@ -36,7 +36,7 @@ UNIDIC_TAGS = {
     "補助記号,括弧開": t.OPEN, "補助記号,括弧閉": t.CLOSE, "補助記号,読点": t.COMMA, "補助記号": t.SIGN,
 }  # fmt: skip
 
-# %% ../nbs/tutorial/02_japanese.ipynb #0b009bc5
+# %% ../nbs/tutorial/02_japanese.ipynb #4cb929ed
 _DICTIONARY = Path(unidic_lite.DICDIR)
 _LOCK = threading.Lock()  # A MeCab tagger holds the sentence that it is working on.
 
@@ -60,7 +60,7 @@ def _tag_of_context() -> np.ndarray:
     rows = (line.partition(" ")[2].split(",", 6) for line in lines)
     return np.array([tag_of(",".join(row[:4]), row[5] == "連用形-一般") for row in rows], np.uint8)
 
-# %% ../nbs/tutorial/02_japanese.ipynb #5c664f9a
+# %% ../nbs/tutorial/02_japanese.ipynb #0c4a51a9
 _PIECE, _LONGEST_PIECE = 1000, 4000
 _FULL_STOP, _READING_MARK, _BLANK, _LETTER, _ONE, _COMMA, _ZERO, _STAR = map(ord, "。、 x1,0※")
 _STOPS = tuple(map(ord, "。.!?"))
