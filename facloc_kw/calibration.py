@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TRAINING_SETS', 'paper_body', 'jnlp_papers', 'training_records', 'fit_language', 'calibrate']
 
-# %% ../nbs/internals/calibration.ipynb #fbbdd3d5
+# %% ../nbs/internals/calibration.ipynb #09df69dc
 import io
 import json
 import re
@@ -24,15 +24,15 @@ from .downloads import fetch, sources_of
 from .lessons import Lesson, Review, study
 from .model import Model, Weights
 from .settings import Settings
-from .training import fit_output_gains, fit_selection
+from .training import fit_weights
 
-# %% ../nbs/internals/calibration.ipynb #a8863e09
+# %% ../nbs/internals/calibration.ipynb #882806e9
 TRAINING_SETS = {
-    "ja": {"kaken": 1.0, "jnlp": 3.0, "jnlp_papers": 1.5, "wikinews_ja": 0.8, "everyday": 2.0},
-    "en": {"inspec": 1.0, "www": 1.0, "semeval2010": 2.0, "everyday": 2.0},
+    "ja": {"kaken": 1.0, "jnlp": 3.0, "jnlp_papers": 1.5, "wikinews_ja": 1.0, "everyday": 2.0},
+    "en": {"inspec": 1.2, "www": 1.0, "semeval2010": 2.0, "everyday": 2.0},
 }
 
-# %% ../nbs/internals/calibration.ipynb #df92d3da
+# %% ../nbs/internals/calibration.ipynb #d749ef53
 _BODY = re.compile(r"\\section.*?(?=\\acknowledg|\\bibliograph|\\begin\{(?:thebibliography|biography)|\Z)", re.DOTALL)
 _NOT_PROSE = re.compile(r"(?<!\\)%[^\n]*|\\begin\{(figure|table|picture)\*?\}.*?\\end\{\1\*?\}", re.DOTALL)
 _WRAP = re.compile(r"(?<=\S)[ \t]*\n[ \t]*(?=\S)")
@@ -76,7 +76,7 @@ def fit_language(language: str, without: Collection[str] = ()) -> Weights:
     lessons, reviews = zip(
         *(_studied(name, language) for name in TRAINING_SETS[language] if name not in without), strict=True
     )
-    return fit_selection(reviews, fit_output_gains(Lesson.join(lessons), None, without))
+    return fit_weights(Lesson.join(lessons), reviews, None, without)
 
 
 def calibrate() -> Model:

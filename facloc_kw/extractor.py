@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Extractor', 'extract']
 
-# %% ../nbs/internals/extractor.ipynb #8479e17e
+# %% ../nbs/internals/extractor.ipynb #b4e1ff19
 import dataclasses
 import warnings
 from collections import deque
@@ -24,9 +24,9 @@ from .objective import pose
 from .results import Result
 from .settings import Settings
 from .solver import solve_all
-from .training import fit_output_gains, fit_selection
+from .training import fit_weights
 
-# %% ../nbs/internals/extractor.ipynb #9f94f1ab
+# %% ../nbs/internals/extractor.ipynb #cd1165c3
 _UNSUPPORTED = (
     "the text does not look like Japanese or English, so it has no keywords; if it is, set lang to 'ja' or 'en'"
 )
@@ -117,8 +117,7 @@ class Extractor(Settings):
         if not (studied := study(gold, self)):
             raise ValueError("there is nothing to learn from: no gold keyword is a candidate in its document")
         for language, (lesson, reviews) in studied.items():
-            fitted = fit_output_gains(lesson, weights_for(self.model, language))
-            weights[language] = fit_selection(reviews, fitted) if reviews else fitted
+            weights[language] = fit_weights(lesson, reviews, weights_for(self.model, language))
         self.model = Model(weights)
         return self
 

@@ -60,8 +60,8 @@ def _matrix_links(
     sources, targets, values = map(np.concatenate, zip(*pieces, strict=True))
     return link(sources, targets, values, len(gains)), pruned
 
-# %% ../nbs/internals/objective.ipynb #14ec835b
-_UNFITTED_COST = 0.6
+# %% ../nbs/internals/objective.ipynb #9f5eb903
+_UNFITTED_COST = 0.7
 
 
 def opening_costs(bounds: np.ndarray, gains: np.ndarray, share: float) -> np.ndarray:
