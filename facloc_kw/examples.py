@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TITLE', 'ABSTRACT', 'TRANSLATION', 'GLOSS']
 
-# %% ../nbs/internals/examples.ipynb #060cefcf
+# %% ../nbs/internals/examples.ipynb #f2b56584
 from importlib.resources import files
 
 TITLE = "寒冷地における水素燃料電池の凍結対策"
@@ -13,7 +13,8 @@ ABSTRACT = files("facloc_kw").joinpath("data/sample.txt").read_text(encoding="ut
 TRANSLATION = (
     "A hydrogen fuel cell makes electricity from hydrogen and oxygen. "
     "In cold regions, product water freezes inside the hydrogen fuel cell, and the start-up time grows. "
-    "This study proposes a method that stores waste heat in a heat-storage material to keep product water from freezing. "
+    "This study proposes a method that stores waste heat in a heat-storage material "
+    "to keep product water from freezing. "
     "We ran road tests on a route bus in a cold region. "
     "With the heat-storage material, the start-up time fell to half of what it was."
 )
@@ -22,7 +23,7 @@ GLOSS = {
     "燃料": "fuel", "電池": "battery", "酸素": "oxygen", "電気": "electricity", "寒冷地": "cold region", "寒冷": "cold",
     "内部": "inside", "生成水": "product water", "生成": "production", "凍結": "freezing", "起動時間": "start-up time",
     "起動": "start-up", "時間": "time", "本研究": "this study", "排熱": "waste heat", "蓄熱材": "heat-storage material",
-    "蓄熱": "heat storage", "手法": "method", "提案": "proposal", "路線バス": "route bus", "路線": "route", "バス": "bus",
-    "走行試験": "road test", "走行": "driving", "試験": "test", "従来": "before", "半分": "half",
+    "蓄熱": "heat storage", "手法": "method", "提案": "proposal", "路線バス": "route bus", "路線": "route",
+    "バス": "bus", "走行試験": "road test", "走行": "driving", "試験": "test", "従来": "before", "半分": "half",
     "凍結対策": "freeze protection", "対策": "measure",
 }  # fmt: skip
