@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['lexicon', 'listed_tag', 'tag_english']
 
-# %% ../nbs/internals/english.ipynb #0c36e68e
+# %% ../nbs/internals/english.ipynb #a246904c
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +17,7 @@ from .characters import DIGIT, LOWER, NEWLINE, SPACE, UPPER, Text
 from .compiled import kernel, step, wide
 from .hashing import HYPHEN, Table, find, key_of, word_hash, word_table
 from .terms import read_term, spells, starts_term
-from .tokens import CLOSES, JOINS, OPENS, PAPER_SHIFT, WORD, Tagged
+from .tokens import CLOSES, JOINS, OPENS, PAPER_SHIFT, WORD, Tagged, is_spare_stop
 
 # %% ../nbs/internals/english.ipynb #190079c4
 _PENN_TAGS = {
@@ -60,7 +60,7 @@ def lexicon() -> Table:
     pairs += [(row[0], tag_of[row[1]]) for row in rows if len(row) > 1 and row[1] in tag_of and row[0].isalpha()]
     return word_table([word for word, _ in pairs], [tag for _, tag in pairs])
 
-# %% ../nbs/internals/english.ipynb #4fc7e0b2
+# %% ../nbs/internals/english.ipynb #c80e39f4
 _ENDINGS = {
     t.NOUN: "ss us is", t.PLURAL: "s", t.VERBAL: "ing", t.PARTICIPLE: "ed", t.MODIFIER: "ly",
     t.ADJECTIVE: "al ic ive ous ble ary less ar",
@@ -121,7 +121,7 @@ def _scan(text: Text, words: Table, endings: Table, out: Tagged) -> None:
     n = 0
     for part in range(len(parts) - 1):
         at = line = wide(parts[part])
-        stop = wide(parts[part + 1])
+        stop, prose = wide(parts[part + 1]), False
         while at < stop:
             end, tag = at + 1, -1
             if starts_term(chars, kind, at):
@@ -137,10 +137,11 @@ def _scan(text: Text, words: Table, endings: Table, out: Tagged) -> None:
                     after += 1
                 following = kind[after] if after < stop else NEWLINE
                 if kind[at] == NEWLINE:
-                    wrap = at - line <= 120 and (
-                        following == LOWER and at - line >= 25 or following == UPPER and at - line >= 60
+                    carries_on = (
+                        following == LOWER and (prose or at - line >= 25) or following == UPPER and at - line >= 60
                     )
-                    tag, line = -1 if wrap else t.STOP, end
+                    prose = carries_on and line < at <= line + 120
+                    tag, line = -1 if prose else t.STOP, end
                 else:
                     tag = t.SIGN if chars[at] == _DOT and following == LOWER and tags[n - 1] == t.OTHER else t.STOP
             elif chars[at] == _APOSTROPHE and chars[end] == _S and not DIGIT <= kind[end + 1] <= UPPER:
@@ -148,7 +149,8 @@ def _scan(text: Text, words: Table, endings: Table, out: Tagged) -> None:
             elif kind[at] != SPACE:
                 tag = listed_tag(chars, kind, at, end, words)
                 tag = tag if tag >= t.OPEN else t.SIGN
-            if tag >= 0:
+            prose |= tag in (t.DETERMINER, t.TOPIC, t.PARTICLE, t.OF, t.SUBJECT)
+            if tag >= 0 and not (tag == t.STOP and is_spare_stop(tags, n, wide(bounds[part]), end == stop)):
                 starts[n], ends[n], tags[n], n = at, end, tag, n + 1
             at = end
         bounds[part + 1] = n

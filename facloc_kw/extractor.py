@@ -26,9 +26,9 @@ from .settings import Settings
 from .solver import solve_all
 from .training import fit_weights
 
-# %% ../nbs/internals/extractor.ipynb #cd1165c3
+# %% ../nbs/internals/extractor.ipynb #9f3e6e2f
 _UNSUPPORTED = (
-    "the text does not look like Japanese or English, so it has no keywords; if it is, set lang to 'ja' or 'en'"
+    "the text does not look like Japanese or English, so it has no keywords; if it is, set lang (--lang) to ja or en"
 )
 _BATCHES_KEPT_WHOLE = 64
 

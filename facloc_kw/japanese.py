@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['UNIDIC_TAGS', 'tag_japanese']
 
-# %% ../nbs/tutorial/02_japanese.ipynb #ff0bd271
+# %% ../nbs/tutorial/02_japanese.ipynb #0154720d
 import shlex
 import threading
 from functools import cache
@@ -20,7 +20,7 @@ from .characters import FOREIGN, NEWLINE, SPACE, Text
 from .compiled import kernel, wide
 from .japanese_runs import mark_runs
 from .terms import read_term, starts_term
-from .tokens import Tagged
+from .tokens import Tagged, is_spare_stop
 
 # %% ../nbs/tutorial/02_japanese.ipynb #ee0b366b
 UNIDIC_TAGS = {
@@ -60,7 +60,7 @@ def _tag_of_context() -> np.ndarray:
     rows = (line.partition(" ")[2].split(",", 6) for line in lines)
     return np.array([tag_of(",".join(row[:4]), row[5] == "連用形-一般") for row in rows], np.uint8)
 
-# %% ../nbs/tutorial/02_japanese.ipynb #0c4a51a9
+# %% ../nbs/tutorial/02_japanese.ipynb #214694bf
 _PIECE, _LONGEST_PIECE = 1000, 4000
 _FULL_STOP, _READING_MARK, _BLANK, _LETTER, _ONE, _COMMA, _ZERO, _STAR = map(ord, "。、 x1,0※")
 _STOPS = tuple(map(ord, "。.!?"))
@@ -120,11 +120,14 @@ def _read_answer(
             joined = False
             while byte < last_byte:
                 char = shown[at]
-                if char != _BLANK:
+                while origin[at] >= parts[part + 1]:
+                    part += 1
+                spare = known[at] == t.STOP and is_spare_stop(
+                    tag, n, wide(bounds[part]), origin[at + 1] == parts[part + 1]
+                )
+                if char != _BLANK and not spare:
                     if not joined or known[at] != _NO_TAG:  # Terms and stops are tokens of their own.
                         start[n], tag[n] = origin[at], tag_of[number] if known[at] == _NO_TAG else known[at]
-                        while origin[at] >= parts[part + 1]:
-                            part += 1
                         n += 1
                     end[n - 1], bounds[part + 1], joined = origin[at + 1], n, known[at] == _NO_TAG
                 at, byte = at + 1, byte + 1 + (char >= 0x80) + (char >= 0x800) + (char >= 0x10000)

@@ -108,7 +108,7 @@ def detect(text: str) -> str | None:
     (language,) = languages_of(documents, fold_documents(documents))
     return language if language in TAGGERS else None
 
-# %% ../nbs/internals/languages.ipynb #72f5a379
+# %% ../nbs/internals/languages.ipynb #1c2583a5
 class Word(NamedTuple):
     "A token. `in_run` says that the paper's rule lets it be part of a candidate."
 
@@ -128,7 +128,8 @@ def _words_of(string: str, language: str | None) -> list[Word]:
     columns = text.start[tokens.start] - 1, text.end[tokens.end - 1] - 1, tokens.tag, tokens.sentence, tokens.roles
     return [
         Word(string[start:end], start, end, t.TAGS[tag], sentence, bool(roles >> t.PAPER_SHIFT & t.CONTENT))
-        for start, end, tag, sentence, roles in zip(*(column[1:-1].tolist() for column in columns), strict=True)
+        for start, end, tag, sentence, roles in zip(*(column.tolist() for column in columns), strict=True)
+        if 0 <= start < len(string)
     ]
 
 

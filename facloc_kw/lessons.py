@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAMPLING', 'Lesson', 'Review', 'quality', 'study']
 
-# %% ../nbs/internals/lessons.ipynb #750513a7
+# %% ../nbs/internals/lessons.ipynb #cb9674b0
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -26,7 +26,7 @@ from .settings import Settings
 from .solver import solve_all
 from .spelling import source_of, spell
 from .steering import bar_synonyms
-from .usage import default_keys
+from .usage import ALONE, default_keys, usage_of
 
 # %% ../nbs/internals/lessons.ipynb #397f7b1f
 SAMPLING, _CROWD = 0.3, 150  # The share of wrong candidates kept; less in a document with more than a crowd of them.
@@ -71,7 +71,7 @@ def _lesson(analysis: Analysis, labels: np.ndarray, corpus: Corpus, reviewed: in
     lesson = Lesson(features, labels, np.where(labels, 1, thinning), *about_documents)
     return lesson.where(labels | (rng.random(len(labels)) < SAMPLING / thinning))
 
-# %% ../nbs/internals/lessons.ipynb #e613f8b9
+# %% ../nbs/internals/lessons.ipynb #4a3a1989
 _MOST_REVIEWED = 1000
 
 
@@ -83,6 +83,7 @@ class Review(NamedTuple):
     bounds: np.ndarray
     nested: Nesting
     defined: Abbreviations
+    standing: np.ndarray
     phrases: list[str]
     wanted: np.ndarray
     importance: float = 1.0
@@ -94,22 +95,17 @@ def _review(analysis: Analysis, gold: Sequence[Sequence[str]], corpus: Corpus) -
     phrases = spell(source_of(analysis), *locate(analysis.text, analysis.tokens, found, found.debut))
     phrases = [gap + phrase.lower().replace("-", gap).removesuffix("s") + gap for phrase in phrases]
     wanted = np.array([len(gold[place]) for place in analysis.places])
-    return Review(
-        features_of(analysis, corpus, nested, defined),
-        _labels(analysis, gold),
-        found.bounds,
-        nested,
-        defined,
-        phrases,
-        wanted,
-    )
+    features, standing = features_of(analysis, corpus, nested, defined), usage_of(analysis).phrases[:, ALONE] > 0
+    return Review(features, _labels(analysis, gold), found.bounds, nested, defined, standing, phrases, wanted)
 
 
 def quality(review: Review, gains: np.ndarray, weights: Weights, settings: Settings) -> tuple[float, float]:
     "The mean F of the solver's choice, and the share of its keywords that lie inside another."
     bar_synonyms(review.defined, gains, state := np.zeros(len(gains), np.int8))
     links, unearned = related_links(gains, review.nested, review.defined, weights.representation)
-    chosen = solve_all(assemble(review.bounds, gains, links, unearned, state, settings, weights)).chosen.nonzero()[0]
+    chosen = solve_all(
+        assemble(review.bounds, gains, links, unearned, state, review.standing, settings, weights)
+    ).chosen.nonzero()[0]
     edges = chosen.searchsorted(review.bounds)
     hits = np.diff(np.append(0, review.labels[chosen].cumsum())[edges])
     phrases, nested = [review.phrases[at] for at in chosen.tolist()], 0

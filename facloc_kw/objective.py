@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_IN_A_MATRIX', 'opening_costs', 'assemble', 'Posed', 'pose']
 
-# %% ../nbs/internals/objective.ipynb #d1b0dd3b
+# %% ../nbs/internals/objective.ipynb #98197da6
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from .relations import abbreviations, nesting
 from .representation import related_links
 from .settings import Settings
 from .steering import bar_synonyms, constraints, excluded_by, favoured
+from .usage import ALONE, usage_of
 
 # %% ../nbs/internals/objective.ipynb #9f8d885a
 MOST_IN_A_MATRIX = 2000
@@ -60,7 +61,7 @@ def _matrix_links(
     sources, targets, values = map(np.concatenate, zip(*pieces, strict=True))
     return link(sources, targets, values, len(gains)), pruned
 
-# %% ../nbs/internals/objective.ipynb #9f5eb903
+# %% ../nbs/internals/objective.ipynb #ba00ceef
 _UNFITTED_COST = 0.7
 
 
@@ -72,28 +73,34 @@ def opening_costs(bounds: np.ndarray, gains: np.ndarray, share: float) -> np.nda
     leading = np.bincount(document, ranked * (np.arange(len(gains)) - bounds[document] < 5), len(sizes)) / 5
     return (share * leading * (np.clip(sizes, 20, 2000) / 70) ** -0.15)[document]
 
-
+# %% ../nbs/internals/objective.ipynb #1a1553d0
 def assemble(
     bounds: np.ndarray,
     gains: np.ndarray,
     links: Links,
-    unearned: np.ndarray | float,
+    unearned: np.ndarray,
     state: np.ndarray,
+    standing: np.ndarray | bool,
     settings: Settings,
     weights: Weights | None,
 ) -> Programs:
     "Equation 17, with each document's count of keywords kept to what its candidates allow."
+
+    def counted(which: np.ndarray) -> np.ndarray:
+        edges = which.nonzero()[0].searchsorted(bounds)
+        return edges[1:] - edges[:-1]
+
     lam = 0.5 if settings.lam is None else float(settings.lam)
-    opening = (1 - lam) * gains - lam * unearned
-    sizes = bounds[1:] - bounds[:-1]
-    barred, forced = (np.diff((state == which).nonzero()[0].searchsorted(bounds)) for which in (BARRED, FORCED))
+    opening, allowed, forced = (1 - lam) * gains - lam * unearned, counted(state != BARRED), counted(state == FORCED)
     if settings.k == "auto":
         opening -= opening_costs(bounds, gains, weights.opening_cost[0] if weights else _UNFITTED_COST * (1 - lam))
-    counts = (
-        (settings.min_k, settings.max_k or len(gains) + settings.min_k) if settings.k == "auto" else (settings.k,) * 2
-    )
-    least, most = (np.minimum(np.maximum(min(count, len(gains)), forced), sizes - barred) for count in counts)
-    return Programs(bounds, opening, links._replace(gain=lam * links.gain), state, least, most)
+        least: np.ndarray | int = min(settings.min_k, len(gains))
+        most = min(settings.max_k or len(gains), len(gains))
+    else:
+        most = min(settings.k, len(gains))
+        least = np.minimum(most, np.maximum(1, counted(standing & (state != BARRED))))
+    counts = (np.minimum(np.maximum(count, forced), allowed) for count in (least, most))
+    return Programs(bounds, opening, links._replace(gain=lam * links.gain), state, *counts)
 
 
 class Posed(NamedTuple):
@@ -133,6 +140,9 @@ def pose(analysis: Analysis, settings: Settings) -> Posed:
     else:
         links, unearned = related_links(gains, nested, defined, weights.representation)
         pruned = np.zeros(len(analysis.documents), int)
+    standing = True if representation else usage_of(analysis).phrases[:, ALONE] > 0
     return Posed(
-        assemble(found.bounds, gains, links, unearned, state, settings, None if output else weights), gains, pruned
+        assemble(found.bounds, gains, links, unearned, state, standing, settings, None if output else weights),
+        gains,
+        pruned,
     )

@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['Row', 'SIZES', 'PARTS', 'score', 'ours', 'peers', 'transfer', 'ablation', 'solvers']
 
-# %% ../nbs/evaluation/scoreboard.ipynb #dd544c48
-from collections.abc import Callable, Collection, Iterator
+# %% ../nbs/evaluation/scoreboard.ipynb #97307596
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import product
 from typing import Any
@@ -16,14 +16,15 @@ from datasets import Dataset
 
 from .batches import Units
 from .benchmarks import BENCHMARKS, load_benchmark
-from .calibration import TRAINING_SETS, fit_language, training_records
+from .calibration import TRAINING_SETS, materials, training_records
 from .evaluation import evaluate
 from .extractor import Extractor
 from .features import FEATURES
-from .model import Model
+from .model import Model, Weights, weights_for
 from .peers import PEERS, batch_peer, peer_texts
+from .training import fit_output_gains, fit_weights
 
-# %% ../nbs/evaluation/scoreboard.ipynb #151cb8e4
+# %% ../nbs/evaluation/scoreboard.ipynb #b3ecdc83
 Row = dict[str, Any]
 SIZES = {"jnlp": 5, "kaken": 5, "wikinews_ja": 5, "inspec": 10, "semeval2017": 10, "semeval2010": 10, "kdd": 5}
 
@@ -42,7 +43,7 @@ def score(benchmark: str, name: str, system: Any, fit: bool = True) -> Row:
     (scores,) = evaluate(system, _test_split(benchmark), lang=BENCHMARKS[benchmark].language, fit=fit).table.to_dict(
         "records"
     )
-    measures = "F", "F_low", "F_high", "nested", "keywords"
+    measures = "F", "F_low", "F_high", "partial_F", "nested", "keywords"
     return {"benchmark": benchmark, "system": name} | {measure: round(scores[measure], 4) for measure in measures}
 
 
@@ -67,9 +68,9 @@ def peers() -> Iterator[Row]:
         for name in PEERS[language]:
             yield score(benchmark, name, batch_peer(name, language, k)(texts))
 
-# %% ../nbs/evaluation/scoreboard.ipynb #9ef83c74
-def _refitted(name: str, language: str, without: Collection[str], benchmarks: list[str]) -> Iterator[Row]:
-    model = Model({language: fit_language(language, without)})
+# %% ../nbs/evaluation/scoreboard.ipynb #632e50a0
+def _scores_of(name: str, language: str, weights: Weights, benchmarks: list[str]) -> Iterator[Row]:
+    model = Model({language: weights})
     return (score(benchmark, name, Extractor(SIZES[benchmark], model=model)) for benchmark in benchmarks)
 
 
@@ -79,8 +80,9 @@ _SOURCES = {"jnlp": ["jnlp", "jnlp_papers"], "kdd": ["www"]}  # KDD and WWW are 
 def transfer() -> Iterator[Row]:
     "Leave one benchmark out."
     for benchmark in SIZES:
-        without = _SOURCES.get(benchmark, [benchmark])
-        yield from _refitted("fitted without it", BENCHMARKS[benchmark].language, without, [benchmark])
+        language = BENCHMARKS[benchmark].language
+        weights = fit_weights(*materials(language, _SOURCES.get(benchmark, [benchmark])), start=None)
+        yield from _scores_of("fitted without it", language, weights, [benchmark])
 
 
 class _WholeRuns(Extractor):
@@ -95,7 +97,10 @@ def ablation() -> Iterator[Row]:
         yield score(benchmark, "sub-phrases", _WholeRuns(k))
         yield score(benchmark, "fitted gains (tf_idf_pi instead)", Extractor(k, output_gain="tf_idf_pi"))
     for language, part in product(TRAINING_SETS, [*dict.fromkeys(FEATURES.values()), "tags", "lexical", "everyday"]):
-        yield from _refitted(part, language, [part], _in_language(language))
+        fitted, bundled = fit_output_gains(materials(language, [part])[0], None, [part]), weights_for(None, language)
+        yield from _scores_of(
+            part, language, fitted._replace(representation=bundled.representation), _in_language(language)
+        )
 
 
 def solvers() -> Iterator[Row]:

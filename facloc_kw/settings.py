@@ -37,7 +37,7 @@ PRESETS = {
     "paper": Preset(False, paper_keys, 1, "tf_idf_pi", cooccurrence),
 }
 
-# %% ../nbs/internals/settings.ipynb #7597216d
+# %% ../nbs/internals/settings.ipynb #abe87a79
 def _check_choice(name: str, value: Any, allowed: Collection[str], more: str = "") -> None:
     if not isinstance(value, str) or value not in allowed:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}{more}, not {value!r}")
@@ -60,7 +60,7 @@ def _phrase_list(name: str, phrases: Iterable[str] | None) -> tuple[str, ...]:
 class Settings:
     "The options of an `Extractor`."
 
-    k: int | Literal["auto"] = 5  # How many keywords; "auto" lets an opening cost decide.
+    k: int | Literal["auto"] = 5  # How many keywords, if the text has them; "auto" lets an opening cost decide.
     _: KW_ONLY
     preset: str = "default"  # "default", or "paper" for the method as published.
     lang: str = "auto"  # "ja", "en", or "auto" to detect each document's language.

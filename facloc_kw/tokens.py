@@ -8,7 +8,7 @@ __all__ = ['NOUN', 'PLURAL', 'VERBAL', 'QUALITY', 'PROPER', 'PERSON', 'PLACE', '
            'LINK', 'FORMAL', 'PRONOUN', 'DATE', 'VERB', 'AUXILIARY', 'MODIFIER', 'DETERMINER', 'PARTICLE', 'OF',
            'TOPIC', 'SUBJECT', 'OBJECT', 'TO', 'AND', 'OPEN', 'CLOSE', 'QUOTE', 'COMMA', 'STOP', 'SIGN', 'OTHER',
            'LAST_NOUN', 'TAGS', 'JOINS', 'OPENS', 'CLOSES', 'CONTENT', 'WORD', 'PAPER_SHIFT', 'LONGEST_SENTENCE',
-           'Tagged', 'Tokens', 'describe']
+           'Tagged', 'is_spare_stop', 'Tokens', 'describe']
 
 # %% ../nbs/internals/tokens.ipynb #989e59a4
 from typing import NamedTuple
@@ -37,7 +37,7 @@ TAGS = (
 )
 # fmt: on
 
-# %% ../nbs/internals/tokens.ipynb #f3b5d3da
+# %% ../nbs/internals/tokens.ipynb #3ab56706
 JOINS, OPENS, CLOSES, CONTENT = 1, 2, 4, 8
 WORD = OPENS | CLOSES | CONTENT
 PAPER_SHIFT = 4
@@ -63,6 +63,12 @@ class Tagged(NamedTuple):
         "Without the unused room."
         n = self.bounds[-1]
         return Tagged(self.start[:n], self.end[:n], self.tag[:n], self.roles[:n], self.bounds)
+
+
+@step
+def is_spare_stop(tags: np.ndarray, n: int, part_start: int, closes_part: bool) -> bool:
+    "Whether a stop after `n` tokens would add nothing. Leaving those out makes blank lines count for nothing."
+    return tags[n - 1] == STOP if n > part_start else not closes_part
 
 
 class Tokens(NamedTuple):

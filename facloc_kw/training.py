@@ -16,7 +16,7 @@ from .model import HIDDEN, SHAPES, Weights, log_odds, probabilities, sigmoid
 from .settings import Settings
 from .tokens import TAGS
 
-# %% ../nbs/internals/training.ipynb #6972ce8b
+# %% ../nbs/internals/training.ipynb #3c566740
 _BATCH, _EPOCHS, _RATE, _DECAY = 512, 5, 6e-3, 0.3
 _LEXICAL_RATE, _LEXICAL_PULL, _OFFSET_RATE = 0.05, 16, 0.015
 _WIDTH = len(FEATURES)
@@ -69,7 +69,7 @@ def fit_output_gains(lesson: Lesson, start: Weights | None, without: Collection[
     moments = [(array, np.zeros_like(array), np.zeros_like(array)) for array in weights[:2]]
     _, document = np.unique(lesson.document, return_inverse=True)
     offsets = np.zeros(document.max() + 1)
-    steps = max(60, _EPOCHS * len(importance) // _BATCH)
+    steps = max(4 if start else 60, _EPOCHS * len(importance) // _BATCH)  # A few labels move fitted weights a little.
     for step in range(1, steps + 1):
         at, pace = rng.integers(len(importance), size=_BATCH), min(1, step / 50, 2 * (1 - step / steps))
         error, *gradients = _gradients(
@@ -97,7 +97,7 @@ def fit_output_gains(lesson: Lesson, start: Weights | None, without: Collection[
     weights.outputs[-1] += np.log(SAMPLING)  # The odds were learned with most wrong candidates left out.
     return weights
 
-# %% ../nbs/internals/training.ipynb #b21691f0
+# %% ../nbs/internals/training.ipynb #7e12eb4f
 _MOST_NESTED = {5: 0.055, 10: 0.10}
 
 
@@ -129,12 +129,10 @@ def fit_selection(reviews: Sequence[Review], weights: Weights) -> Weights:
     return trials[int(np.argmax(merits[1:]))] if max(merits) > merits[0] + noise / 2 else weights
 
 
-def fit_weights(
-    lesson: Lesson, reviews: Sequence[Review], start: Weights | None, without: Collection[str] = ()
-) -> Weights:
+def fit_weights(lesson: Lesson, reviews: Sequence[Review], start: Weights | None) -> Weights:
     "Fit everything for one language, from `start` or from nothing."
-    weights, unreviewed = fit_output_gains(lesson, start, without), lesson.where(~lesson.reviewed)
+    weights, unreviewed = fit_output_gains(lesson, start), lesson.where(~lesson.reviewed)
     if not reviews or not unreviewed.labels.any():
         return weights
-    selection = fit_selection(reviews, fit_output_gains(unreviewed, start, without))
+    selection = fit_selection(reviews, fit_output_gains(unreviewed, start))
     return weights._replace(representation=selection.representation, opening_cost=selection.opening_cost)

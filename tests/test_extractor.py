@@ -347,3 +347,15 @@ def test_any_unicode_gives_spans_that_slice_to_their_keyword(text, title, preset
     for keyword in result:
         found = slices(text, keyword) + [title[start:end] for start, end in keyword.title_spans]
         assert keyword.text.strip() and {stem(piece) for piece in found} == {stem(keyword.text)}
+
+
+@pytest.mark.parametrize("text", [ABSTRACT, TRANSLATION])
+def test_blank_lines_and_a_blank_title_change_nothing(text):
+    plain, padded = extract(text), extract(f"\ufeff\n\n{text}\r\n\r\n \n", title=" ")
+    assert [keyword[:2] for keyword in padded] == [keyword[:2] for keyword in plain]
+
+
+def test_a_short_text_is_not_padded_with_pieces_of_its_keywords():
+    assert len(phrases("固体酸化物燃料電池が壊れた。", 5)) <= 2
+    assert len(phrases("固体酸化物燃料電池が壊れた。", 5, lam=0)) == 5
+    assert len(phrases(ABSTRACT, 12)) == 12
