@@ -16,8 +16,9 @@ from .model import HIDDEN, SHAPES, Weights, log_odds, probabilities, sigmoid
 from .settings import Settings
 from .tokens import TAGS
 
-# %% ../nbs/internals/training.ipynb #3c566740
-_BATCH, _EPOCHS, _RATE, _DECAY = 512, 5, 6e-3, 0.3
+# %% ../nbs/internals/training.ipynb #2854dff3
+_BATCH, _EPOCHS = 512, 5
+_FROM_NOTHING, _FROM_FITTED = (6e-3, 0.3), (7e-4, 0.0)  # Rate and decay. Large steps would undo what was fitted.
 _LEXICAL_RATE, _LEXICAL_PULL, _OFFSET_RATE = 0.05, 16, 0.015
 _WIDTH = len(FEATURES)
 
@@ -70,6 +71,7 @@ def fit_output_gains(lesson: Lesson, start: Weights | None, without: Collection[
     _, document = np.unique(lesson.document, return_inverse=True)
     offsets = np.zeros(document.max() + 1)
     steps = max(4 if start else 60, _EPOCHS * len(importance) // _BATCH)  # A few labels move fitted weights a little.
+    rate, decay = _FROM_FITTED if start else _FROM_NOTHING
     for step in range(1, steps + 1):
         at, pace = rng.integers(len(importance), size=_BATCH), min(1, step / 50, 2 * (1 - step / steps))
         error, *gradients = _gradients(
@@ -83,8 +85,8 @@ def fit_output_gains(lesson: Lesson, start: Weights | None, without: Collection[
         for (array, first, second), gradient in zip(moments, gradients, strict=True):
             first += 0.1 * (gradient - first)
             second += 0.01 * (gradient**2 - second)
-            array -= _RATE * pace * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-3)
-        weights.inputs[:-1] *= 1 - _RATE * pace * _DECAY
+            array -= rate * pace * first / (np.sqrt(second / (1 - 0.99**step)) + 1e-3)
+        weights.inputs[:-1] *= 1 - rate * pace * decay
         if "lexical" not in without:
             touched = slots[at]
             pull = _LEXICAL_PULL * (weights.lexical[touched] - home[touched]) * importance[at, None] / uses[touched]
