@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['build_parser', 'main']
 
-# %% ../nbs/interfaces/cli.ipynb #f783d6ec
+# %% ../nbs/interfaces/cli.ipynb #12935e20
 import argparse
 import atexit
 import gc
@@ -17,12 +17,12 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import facloc_kw
-from .commands import add_commands
-from .evaluation_commands import add_commands as add_evaluation_commands
+from .commands import add_extraction_commands
+from .evaluation_commands import add_evaluation_commands
 from .project_commands import add_project_commands
 from .speed import add_speed_command
 
-# %% ../nbs/interfaces/cli.ipynb #aa62e00a
+# %% ../nbs/interfaces/cli.ipynb #3119105b
 _EXAMPLES = """examples:
   facloc-kw extract --sample                     try it on a bundled abstract
   facloc-kw extract answers.xlsx -o out.xlsx     add keywords to a spreadsheet
@@ -58,7 +58,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="facloc-kw", description=description, epilog=_EXAMPLES)
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    add_commands(commands)
+    add_extraction_commands(commands)
     add_evaluation_commands(commands)
     add_speed_command(commands)
     add_project_commands(commands)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Phrases', 'predict']
 
-# %% ../nbs/evaluation/predictions.ipynb #84c9a267
+# %% ../nbs/evaluation/predictions.ipynb #a7541d0b
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from .batches import Batch, tag
-from .columns import ID_NAMES
+from .columns import id_column
 from .corpus import Corpus
 from .documents import Document, in_batches
 from .extractor import Extractor
@@ -60,7 +60,7 @@ def _phrases(answer: Any) -> list[str]:
 def _called(function: Callable[[str], Any], documents: list[Document]) -> Phrases:
     return [_phrases(function(f"{title}\n{text}" if title else text)) for text, title in documents]
 
-# %% ../nbs/evaluation/predictions.ipynb #f7137e56
+# %% ../nbs/evaluation/predictions.ipynb #b12ad154
 def _in_order(answers: Phrases, ids: list[str]) -> Phrases:
     if len(answers) != len(ids):
         raise ValueError(f"there are {len(answers):,} predictions without ids for {len(ids):,} documents")
@@ -74,10 +74,9 @@ def _from_file(path: str | Path, ids: list[str]) -> Phrases:
     added = [name for name in names if name.startswith("extracted_keywords") or name == "keywords"]
     column = added[-1] if added else keyword_column(names)
     answers = keyword_lists(row.get(column) for row in rows)
-    id_columns = [name for usual in ID_NAMES for name in names if name.casefold() == usual]
-    if not id_columns:
+    if (id := id_column(names)) is None:
         return _in_order(answers, ids)
-    by_id = {str(row.get(id_columns[0])).strip(): answer for row, answer in zip(rows, answers, strict=True)}
+    by_id = {str(row.get(id)).strip(): answer for row, answer in zip(rows, answers, strict=True)}
     missing = [name for name in ids if name not in by_id]
     if len(by_id) < len(rows):
         raise ValueError(f"{path} has more than one row for an id")

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PARTS', 'machine', 'run_speed', 'add_speed_command']
 
-# %% ../nbs/evaluation/speed.ipynb #e4ea1714
+# %% ../nbs/evaluation/speed.ipynb #effc1826
 import argparse
 import json
 import os
@@ -15,6 +15,8 @@ from contextlib import nullcontext, suppress
 from datetime import date
 from pathlib import Path
 from typing import Any
+
+from .registration import add_command
 
 # %% ../nbs/evaluation/speed.ipynb #30de5ad0
 PARTS = {
@@ -57,7 +59,7 @@ def machine() -> dict[str, Any]:
         "packages": versions,
     }
 
-# %% ../nbs/evaluation/speed.ipynb #40022ce6
+# %% ../nbs/evaluation/speed.ipynb #96c5c540
 def _line(row: dict[str, Any]) -> str:
     value = f"{row['value']:,.0f}" if row["value"] >= 100 else f"{row['value']:.3g}"
     verdict = f"{'met' if row['met'] else 'MISSED'}: {row['target']}" if row["target"] else ""
@@ -107,17 +109,19 @@ def run_speed(args: argparse.Namespace) -> int:
 
 def add_speed_command(commands: Any) -> None:
     "Register `speed` with the subparsers of `facloc-kw`."
-    parser = commands.add_parser(
+    parser = add_command(
+        commands,
         "speed",
-        help="time it beside other extractors",
+        run_speed,
+        "time it beside other extractors",
+        "facloc-kw speed",
+        "facloc-kw speed peers call --size 0.2",
+        "facloc-kw speed all",
         description="Time facloc-kw on the benchmarks, on one core and in CPU time, and compare with its targets.",
-        epilog="parts:\n"
-        + "".join(f"  {part:<12}{summary}\n" for part, (_, summary) in PARTS.items())
-        + "\nexamples:\n  facloc-kw speed\n  facloc-kw speed peers call --size 0.2\n  facloc-kw speed all",
+        notes="parts:\n" + "".join(f"  {part:<12}{summary}\n" for part, (_, summary) in PARTS.items()) + "\n",
     )
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help="the parts to run, or all (default: all but million)")
     add("-o", "--output", default="speed.json", metavar="FILE", help="the results file (default: speed.json)")
     add("--size", type=float, default=1.0, metavar="SHARE", help="the share of each input to use (default: 1)")
     add("--repeats", type=int, default=3, metavar="N", help="turns for each rival; the best counts (default: 3)")
-    parser.set_defaults(run=run_speed)

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from facloc_kw.extractor import extract
+from facloc_kw.glossary import phrase_keys
 from facloc_kw.highlight import SHOWN_CHARACTERS, highlight, pieces
 from facloc_kw.results import CANDIDATE_ROW, Keyword, Result
 from facloc_kw.vocabulary import spelling_key
@@ -122,6 +123,8 @@ def test_the_picture_draws_labels_as_text_and_leaves_fonts_alone(result):
 )
 def test_variants_share_a_key(one, other):
     assert spelling_key(one) == spelling_key(other)
+    keys, other_keys = phrase_keys([one, other], "en" if one.isascii() else "ja")
+    assert set(keys) & set(other_keys), "as candidates, they should be one too"
 
 
 @pytest.mark.parametrize("one, other", [("HTTPS", "HTTP"), ("C#", "C"), ("スキー", "スキ"), ("1-2型", "12型")])

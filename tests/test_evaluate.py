@@ -106,6 +106,12 @@ def test_an_extractor_is_fitted_on_a_copy_and_solved_for_each_k(sample):
     assert predicted(fitted) == texts(fitted.extract_many(sample["test"]))
 
 
+@pytest.mark.parametrize("column", ["doc_id", "ＩＤ"])
+def test_predictions_are_matched_by_any_usual_id_column(tmp_path, column):
+    rows = [{column: row["id"], "keywords": row["keywords"]} for row in reversed(GOLD)]
+    assert evaluate(write_lines(tmp_path / "p.jsonl", rows), GOLD).table.F.iloc[0] == 1
+
+
 def test_faulty_prediction_files(tmp_path):
     row = {"id": "b", "keywords": ["構文解析"]}
     with pytest.warns(UserWarning, match="lacks 1 of 2 documents"):
@@ -212,8 +218,11 @@ def test_experiments_on_the_sample_leave_other_results_alone(here, capsys):
         ("evaluate sample --baseline rake", "no baseline called"),
         ("evaluate sample --function no_such_module:f", "cannot load"),
         ("evaluate sample --function builtins:len", "list of phrases"),
-        ("evaluate gold.jsonl -o gold.jsonl", "also an input"),
-        ("train gold.jsonl -o gold.jsonl", "also an input"),
+        ("evaluate gold.jsonl -o gold.jsonl", "is an input"),
+        ("evaluate . -o gold.jsonl", "is an input"),
+        ("evaluate sample -o a.jsonl --documents ./a.jsonl", "both name"),
+        ("train gold.jsonl -o .", "is a folder"),
+        ("train gold.jsonl -o gold.jsonl", "is an input"),
         ("train gold.jsonl -o nowhere/m.model", "no folder"),
         ("export gold.jsonl -o .", "already exists"),
         ("experiments inspec", "the experiments run on"),

@@ -7,7 +7,7 @@ import pytest
 
 from facloc_kw import evaluate, load_benchmark, workloads
 from facloc_kw.cli import main
-from facloc_kw.peers import PEERS, peer
+from facloc_kw.peers import PEERS, batch_peer, peer_texts
 from facloc_kw.speed import PARTS
 from facloc_kw.timing import run_python
 
@@ -50,8 +50,8 @@ def test_a_failed_process_is_not_timed():
 @pytest.mark.parametrize("name", PEERS["ja"])
 def test_peers_can_be_evaluated(name, sample):
     try:
-        system = peer(name, "ja", 5, sample)
+        extract = batch_peer(name, "ja", 5)
     except ValueError as error:
         assert "'peers' extra" in str(error)
         pytest.skip(str(error))
-    assert 0 < evaluate(system, sample, k=None).table.keywords.item() <= 5
+    assert 0 < evaluate(extract(peer_texts(sample, "ja")), sample, k=None).table.keywords.item() <= 5
