@@ -18,7 +18,7 @@ from .hashing import key_of
 from .languages import TAGGERS, fold_documents
 from .tokens import CLOSES, CONTENT, JOINS, OPENS, PAPER_SHIFT, PROPER, SUFFIX, Tokens, describe
 
-# %% ../nbs/tutorial/03_candidates.ipynb #1ee3a1d6
+# %% ../nbs/tutorial/03_candidates.ipynb #4502b33f
 MOST_WORDS = 6  # In a sub-phrase. A whole run may have twice as many.
 
 
@@ -61,7 +61,7 @@ def find_occurrences(tokens: Tokens, sub_phrases: bool) -> Occurrences:
     if not sub_phrases:
         return Occurrences(first, last)
     # Two kinds of piece are fragments: one character of a longer word, and a noun that has lost its suffix, such as
-    # 寒冷 ("frigid") from 寒冷地 ("cold region").
+    # 高齢 ("old age") from 高齢者 ("old people").
     after = last + 1
     cut_after, cut_before = roles[after] & JOINS > 0, roles[first] & JOINS > 0
     stem = (first == last) & cut_after & (tokens.tag[after] == SUFFIX) & (tokens.tag[last] < PROPER)

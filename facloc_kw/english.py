@@ -19,7 +19,7 @@ from .hashing import HYPHEN, Table, find, key_of, word_hash, word_table
 from .terms import read_term, spells, starts_term
 from .tokens import CLOSES, JOINS, OPENS, PAPER_SHIFT, WORD, Tagged, is_spare_stop
 
-# %% ../nbs/internals/english.ipynb #190079c4
+# %% ../nbs/internals/english.ipynb #fb4813ce
 _PENN_TAGS = {
     t.NOUN: "NN FW", t.PLURAL: "NNS", t.PROPER: "NNP NNPS", t.VERBAL: "VBG", t.PARTICIPLE: "VBN VBD",
     t.ADJECTIVE: "JJ", t.NUMBER: "CD", t.VERB: "VB VBP VBZ", t.AUXILIARY: "MD", t.MODIFIER: "RB RBR RBS JJR JJS",
@@ -35,7 +35,8 @@ _GRAMMAR = {
     t.PRONOUN: "that something anything everything nothing someone anyone everyone others ones",
     t.DETERMINER: "such other many much more most several various few same own certain respective former latter",
     t.PARTICLE: "using including regarding concerning according following due via versus vs than",
-    t.OTHER: "e.g i.e etc et al cf fig figs eq eqs ref refs pp vol proc mr mrs ms dr please thanks a.m p.m",
+    t.OTHER: "e.g i.e etc et al cf fig figs eq eqs ref refs pp vol proc mr mrs ms dr "
+    "please thanks dear regards a.m p.m",
     t.DATE: "january february april june july august september october november december today yesterday tomorrow "
     "jan feb apr aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday",
 }  # fmt: skip
@@ -155,7 +156,7 @@ def _scan(text: Text, words: Table, endings: Table, out: Tagged) -> None:
             at = end
         bounds[part + 1] = n
 
-# %% ../nbs/internals/english.ipynb #087ab3fc
+# %% ../nbs/internals/english.ipynb #df10d1f1
 @kernel
 def _assign_roles(text: Text, tagged: Tagged) -> None:
     chars, kind = text.chars, text.kind
@@ -166,10 +167,12 @@ def _assign_roles(text: Text, tagged: Tagged) -> None:
         ends_in_s = chars[end[at] - 1] == _S and chars[end[at] - 2] != _S
         modified = before in (t.DETERMINER, t.ADJECTIVE, t.OF)
         takes_object = after in (t.DETERMINER, t.PRONOUN) and before != t.DETERMINER
-        phrase_ends = after in (t.OF, t.TOPIC, t.AUXILIARY, t.STOP, t.COMMA, t.OPEN)
+        phrase_ends = after in (t.OF, t.TOPIC, t.AUXILIARY, t.OPEN)
         named = kind[start[at]] == UPPER and before != t.STOP
         if end[at] - start[at] == 5 and named and after == t.NUMBER and spells(chars, wide(start[at]), _MARCH):
             this = t.DATE
+        elif this == t.DETERMINER and end[at] - start[at] == 1 and named and before <= t.LAST_NOUN:
+            this = t.LATIN if kind[start[at + 1]] != UPPER else this  # vitamin A, but not Building A Model
         elif before == t.TOPIC and after <= t.ADJECTIVE and spells(chars, end[at] - 3, _ING):  # is testing sensors
             this = t.VERB
         elif this == t.PARTICIPLE and before <= t.LAST_NOUN and after == t.VERBAL:  # it stopped working
@@ -199,16 +202,12 @@ def _assign_roles(text: Text, tagged: Tagged) -> None:
         tag[at] = this
         role = 0
         if this <= t.LAST_NOUN:
-            role = WORD if end[at] - start[at] > 1 else OPENS | CLOSES
+            role = WORD if end[at] - start[at] > 1 else CLOSES if before <= t.LAST_NOUN else OPENS | CLOSES
         elif this in (t.ADJECTIVE, t.PARTICIPLE):
             role = OPENS
-        elif (
-            this == t.NUMBER
-            and before in (t.PROPER, t.ACRONYM)
-            and kind[start[at]] == DIGIT
-            and end[at] - start[at] < 4
-        ):
-            role = CLOSES  # Apollo 11
+        elif this == t.NUMBER and before <= t.LAST_NOUN and kind[start[at]] == DIGIT and end[at] - start[at] < 4:
+            # Apollo 11 may end a phrase; the number in "type 2 diabetes" only holds one together.
+            role = CLOSES if before >= t.PROPER else JOINS if before == t.NOUN and after in (t.NOUN, t.PROPER) else 0
         paper = role
         if (role or this in (t.OF, t.LINK) and before <= t.LAST_NOUN) and roles[at - 1] and at:
             role |= JOINS

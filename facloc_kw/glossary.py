@@ -5,18 +5,18 @@
 # %% auto #0
 __all__ = ['Phrases', 'phrase_keys', 'Matches', 'search', 'ragged', 'fuse']
 
-# %% ../nbs/internals/glossary.ipynb #510c5c9e
+# %% ../nbs/internals/glossary.ipynb #f18c3e3e
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from .characters import HIRAGANA, Text, fold
+from .characters import HIRAGANA, LOWER, Text, fold
 from .compiled import kernel, wide
 from .hashing import Table, find, key_of, sorted_table, word_hash
 from .languages import TAGGERS
-from .tokens import JOINS, NOUN, PAPER_SHIFT, WORD, Tokens, describe
+from .tokens import AND, AUXILIARY, JOINS, MODIFIER, NOUN, PAPER_SHIFT, PRONOUN, TAGS, WORD, Tokens, describe
 
 # %% ../nbs/internals/glossary.ipynb #fefc0d45
 class Phrases(NamedTuple):
@@ -49,7 +49,7 @@ def _prepared(phrases: tuple[str, ...], language: str) -> Phrases:
     keys = np.unique(phrase_keys(phrases, language))
     return Phrases(sorted_table(keys, np.ones(len(keys), np.int32)), 2 * max(map(len, phrases)))
 
-# %% ../nbs/internals/glossary.ipynb #2604fc56
+# %% ../nbs/internals/glossary.ipynb #eb3ca26d
 class Matches(NamedTuple):
     "Where phrases stand: their first and last tokens, and their offsets in the folded text."
 
@@ -93,12 +93,18 @@ def _search(text: Text, tokens: Tokens, phrases: Phrases, found: np.ndarray) -> 
     return n
 
 
+_IS_GRAMMAR = np.array([tag == PRONOUN or AUXILIARY <= tag <= AND and tag != MODIFIER for tag in range(len(TAGS))])
+
+
 def search(text: Text, tokens: Tokens, phrases: tuple[str, ...], language: str) -> Matches:
     "Every place where one of `phrases` stands, overlapping or not, in order."
     found = np.empty((0, 4), np.int32)
     while phrases and (n := _search(text, tokens, _prepared(phrases, language), found)) > len(found):
         found = np.empty((n, 4), np.int32)
-    return Matches(*found.T)
+    first, last, _, end = found.T
+    # Listing IT or WHO must not make keywords of "it" and "who".
+    grammar = (first == last) & (text.kind[end - 1] == LOWER) & _IS_GRAMMAR[tokens.tag[first]]
+    return Matches(*found[~grammar].T.copy())
 
 
 def ragged(matches: Matches, tokens: Tokens) -> np.ndarray:

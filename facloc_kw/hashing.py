@@ -6,16 +6,16 @@
 __all__ = ['BASE', 'SPARE_BITS', 'HYPHEN', 'MIDDLE_DOT', 'LONG_VOWEL', 'word_hash', 'key_of', 'string_keys', 'Table',
            'sorted_table', 'word_table', 'find', 'look_up']
 
-# %% ../nbs/internals/hashing.ipynb #7b8db487
+# %% ../nbs/internals/hashing.ipynb #2d6bb04a
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from .characters import KATAKANA, NEWLINE, SPACE, Text, fold
+from .characters import HIRAGANA, KANJI, KATAKANA, NEWLINE, SPACE, Text, fold
 from .compiled import kernel, step, wide
 
-# %% ../nbs/internals/hashing.ipynb #625f3ff4
+# %% ../nbs/internals/hashing.ipynb #cabee11c
 BASE = 0x2545F4914F6CDD1D
 SPARE_BITS = 3  # The lowest bits of a key are zero, so that flags can ride in them.
 HYPHEN, MIDDLE_DOT, LONG_VOWEL = map(ord, "-・ー")
@@ -24,11 +24,15 @@ HYPHEN, MIDDLE_DOT, LONG_VOWEL = map(ord, "-・ー")
 @step
 def word_hash(chars: np.ndarray, kind: np.ndarray, start: int, end: int) -> tuple[np.uint64, np.uint64]:
     "The hash of `chars[start:end]`, and the power of the base that shifts another hash past it."
-    if end - start >= 4 and chars[end - 1] == LONG_VOWEL and kind[end - 2] == KATAKANA:
-        end -= 1
+    end -= end - start >= 4 and chars[end - 1] == LONG_VOWEL and kind[end - 2] == KATAKANA
+    optional_vowel, kanji = LONG_VOWEL if end - start >= 6 else HYPHEN, 0
+    if kind[start] == KANJI and kind[end - 1] == HIRAGANA:
+        for at in range(start, end):
+            kanji += kind[at] == KANJI
     value, power = np.uint64(0), np.uint64(1)
     for at in range(start, end):
-        if chars[at] != HYPHEN and chars[at] != MIDDLE_DOT and kind[at] != SPACE and kind[at] != NEWLINE:
+        skipped = chars[at] in (HYPHEN, MIDDLE_DOT, optional_vowel) or kind[at] in (SPACE, NEWLINE)
+        if not skipped and not (kanji == 2 and kind[at] == HIRAGANA):
             value, power = value * np.uint64(BASE) + np.uint64(chars[at]), power * np.uint64(BASE)
     return value, power
 

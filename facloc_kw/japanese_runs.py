@@ -16,8 +16,8 @@ from .compiled import kernel, wide
 from .hashing import HYPHEN, MIDDLE_DOT, Table, find, key_of, word_hash, word_table
 from .tokens import CLOSES, CONTENT, JOINS, OPENS, PAPER_SHIFT, WORD, Tagged
 
-# %% ../nbs/internals/japanese_runs.ipynb #25a7aaa6
-_UNIT, _ERA, _POINTER, _PLURAL, _VAGUE = range(100, 105)
+# %% ../nbs/internals/japanese_runs.ipynb #945cd430
+_UNIT, _ERA, _POINTER, _PLURAL, _VAGUE, _COURTESY, _WEEKDAY = range(100, 107)
 _WORDS = {
     t.FORMAL: "こと もの ため ところ とき うち ほか わけ はず つもり まま とおり 通り ほう たび おかげ せい "
     "ゆえ 事 為 際",
@@ -33,9 +33,11 @@ _WORDS = {
     _VAGUE: "本稿 本書 本誌 本件 本年 本年度 当該 上記 下記 前述 後述 上述 以下 以上 筆者 弊社 当社 貴社 御社 "
     "同社 同氏 同日 今回 今後 今年 今年度 昨年 昨年度 来年 来年度 前年 前年度 今月 先月 来月 本日 昨日 近年 現在 "
     "従来 一方 場合 多く 全て すべて それぞれ 様々 さまざま なし 無し 月曜 火曜 水曜 木曜 金曜 土曜 日曜 "
-    "月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日",
+    "月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日 今日 明日 先日 毎日 今朝 今週 先週 来週 毎回",
+    _COURTESY: "世話 願い 手数 疲れ 迷惑",  # After the polite prefix, these are greetings.
+    _WEEKDAY: "火 水 木 金 土",  # In brackets, after a date.
 }  # fmt: skip
-_LONGEST_LISTED = 4
+_LONGEST_LISTED, _LONGEST_NUMBER = 4, 7  # A longer number is a telephone number or the like.
 
 
 @cache
@@ -43,7 +45,7 @@ def _listed() -> Table:
     pairs = [(word, group) for group, words in _WORDS.items() for word in words.split()]
     return word_table([word for word, _ in pairs], [group for _, group in pairs])
 
-# %% ../nbs/internals/japanese_runs.ipynb #405b4e87
+# %% ../nbs/internals/japanese_runs.ipynb #67f6715b
 _BLANK, _TAB, _EQUALS, _PERCENT = map(ord, " \t=%")
 
 
@@ -88,6 +90,12 @@ def _correct(text: Text, listed: Table, tagged: Tagged, group: np.ndarray) -> No
                 tag[at] = t.DATE
         elif after == t.DATE and (this == t.NUMBER or group[at] == _ERA):
             tag[at] = t.DATE
+        elif (
+            group[at] == _COURTESY and before == t.PREFIX or this == t.NUMBER and end[at] - start[at] > _LONGEST_NUMBER
+        ):
+            tag[at] = t.OTHER
+        elif group[at] in (_WEEKDAY, _UNIT) and before == t.OPEN and after == t.CLOSE:
+            tag[at] = t.DATE
         elif group[at] == _POINTER and this == t.PREFIX:
             tag[at] = t.DETERMINER
         elif group[at] == _VAGUE or (group[at] == _PLURAL and this >= t.SUFFIX):
@@ -111,15 +119,20 @@ def _correct(text: Text, listed: Table, tagged: Tagged, group: np.ndarray) -> No
 @kernel
 def _assign_roles(text: Text, tagged: Tagged, group: np.ndarray) -> None:
     chars, kind = text.chars, text.kind
-    start, end, tag, roles, _ = tagged
+    (start, end, tag, roles, _), latin = tagged, False
     for at in range(len(tag)):
         this, before, length = tag[at], tag[at - 1], end[at] - start[at]  # The last token is a stop, so -1 is safe.
         left, right, gap = kind[end[at - 1] - 1], kind[start[at]], start[at] - end[at - 1]
-        latin = before in (t.LATIN, t.ACRONYM) and this in (t.LATIN, t.ACRONYM, t.NUMBER)
+        after, tight = (tag[at + 1], start[at + 1] == end[at]) if at + 1 < len(tag) else (t.STOP, False)
+        counts = this == t.NUMBER and tight and after in (t.COUNTER, t.SUFFIX)
+        in_name = before in (t.LATIN, t.ACRONYM) or (before == t.NUMBER and latin)  # iPhone 15 Pro
+        latin = in_name and (this in (t.LATIN, t.ACRONYM) or this == t.NUMBER and not counts and before != t.NUMBER)
         touches = gap == 0 or (gap == 1 and latin and chars[end[at - 1]] != _TAB)
         role = 0
         if this <= t.LAST_NOUN or (this == t.COUNTER and (before != t.NUMBER or right == KATAKANA)):
             role = WORD if length > 1 or right == KANJI else OPENS | CLOSES
+            if this == t.LATIN and length == 1 and tight and t.ADVERBIAL <= after <= t.SUFFIX:  # X線, "X-ray"
+                role = OPENS | CONTENT
             if before == t.DETERMINER and group[at - 1] == _POINTER:  # The "study" of "this study".
                 role = OPENS | CLOSES
         elif this in (t.ADVERBIAL, t.COUNTER):
@@ -127,7 +140,7 @@ def _assign_roles(text: Text, tagged: Tagged, group: np.ndarray) -> None:
         elif this in (t.ADJECTIVE, t.PARTICIPLE):
             role = OPENS | CONTENT
         elif this in (t.PREFIX, t.NUMBER):
-            role = OPENS | (CLOSES if this == t.NUMBER and before <= t.LAST_NOUN and tag[at + 1] > t.LINK else 0)
+            role = OPENS | (CLOSES if latin or this == t.NUMBER and before <= t.LAST_NOUN and after > t.LINK else 0)
         elif this == t.SUFFIX:
             role = CLOSES
         katakana = left == KATAKANA and right == KATAKANA
@@ -143,7 +156,9 @@ def _assign_roles(text: Text, tagged: Tagged, group: np.ndarray) -> None:
                 latin
                 or scrap
                 or t.LINK in (this, before)
-                or before in (t.NUMBER, t.PARTICIPLE)
+                or before == t.PARTICIPLE
+                or before == t.NUMBER
+                and not in_name
                 or this == before == t.PERSON
             ):
                 role &= ~OPENS

@@ -31,12 +31,13 @@ def fold_documents(documents: Sequence[Document]) -> Text:
     "Fold documents into one text whose parts are each title and then its text."
     return fold(list(chain.from_iterable((title, text) for text, title in documents)))
 
-# %% ../nbs/internals/languages.ipynb #a30436a0
+# %% ../nbs/internals/languages.ipynb #00d83da8
+_SAMPLE = 3000  # Characters.
 _OTHER_GRAMMAR = (
     "le la les des du une est et dans pour que qui sur avec sont au aux il der das und ist nicht ein eine mit für von "
     "zu den auf dem werden wird sich im el los las del una es y por para con se de di che della gli sono è um uma não "
     "da os em é het een van en zijn niet och att är som på og er av nie się jest na że ve bir için yang dan untuk "
-    "dengan và của là ja ei ich sie wir je vous nous hola gracias muy"
+    "dengan và của là ja ei ich sie wir je vous nous ne pas mon bonjour hola gracias muy"
 )
 
 
@@ -55,31 +56,47 @@ def _count_scripts(text: Text, counts: np.ndarray) -> None:
 
 
 @kernel
-def _reads_as_english(text: Text, document: int, english: Table, others: Table) -> bool:
-    chars, kind = text.chars, text.kind
-    start = text.bounds[2 * document]
+def _count_words(text: Text, document: int, english: Table, others: Table, enough: int) -> tuple[int, int, int, int]:
+    "Of the first Latin words: how many, how many are English, English grammar, and another language's grammar."
+    chars, kind, start = text.chars, text.kind, wide(text.bounds[2 * document])
     words = known = grammar = foreign = 0
-    for end in range(start, min(text.bounds[2 * document + 2], start + 3000)):
+    for end in range(start, min(text.bounds[2 * document + 2], start + _SAMPLE)):
         if not LOWER <= kind[end] <= UPPER:
             if end > start and kind[end - 1] == LOWER:  # Acronyms belong to no language.
-                tag = listed_tag(chars, kind, wide(start), wide(end), english)
-                other = listed_tag(chars, kind, wide(start), wide(end), others) >= 0
+                tag, other = (
+                    listed_tag(chars, kind, start, end, english),
+                    listed_tag(chars, kind, start, end, others) >= 0,
+                )
                 foreign += other and (kind[start] == LOWER or not words and end - start > 3)  # Not "El Niño".
-                grammar += not other and end - start > 1 and (tag >= t.AUXILIARY or tag == t.PRONOUN)
+                grammar += not other and end - start > 1 and (t.AUXILIARY <= tag < t.OTHER or tag == t.PRONOUN)
                 words, known = words + 1, known + (tag >= 0 and not other and end - start > 1)
-                if grammar > 4 + 2 * foreign:
-                    return True
+                if grammar > enough + 2 * foreign:
+                    break
             start = end + 1
+    return words, known, grammar, foreign
+
+
+def _reads_as_english(text: Text, document: int) -> bool:
+    words, known, grammar, foreign = _count_words(text, document, lexicon(), _other_grammar(), 4)
     if foreign > grammar and (foreign >= 2 and 10 * known < 7 * words or words >= 3 and 2 * known <= words):
         return False
     return words < 8 or 4 * known > words or 12 * grammar > words
 
 
+def _only_quotes_japanese(text: Text, document: int, hiragana: int) -> bool:
+    "Whether the grammar that holds a mostly Latin text together is English. Japanese grammar is written in hiragana."
+    grammar = _count_words(text, document, lexicon(), _other_grammar(), hiragana + 2)[2]
+    return grammar >= 2 and 2 * grammar >= hiragana
+
+
 def _reads_as_chinese(document: Document, kanji: int) -> bool:
-    string = (document.title + document.text)[:3000]
+    string = (document.title + document.text)[:_SAMPLE]
     unknown = sum("\u4e00" <= char <= "\u9fff" and not char.encode("cp932", "ignore") for char in string)
-    grammar = sum(map(string.count, "是這們嗎與對體發說" + ("的了在" if kanji >= 12 else "")))
-    return unknown + grammar >= max(2, 0.04 * min(kanji, 3000))
+    # Japanese headings use the last three too, so they count only in running text.
+    grammar = sum(
+        map(string.count, "是這們嗎與對體發說學" + "的了在" * (kanji >= 12 and any(map(string.count, "，。"))))
+    )
+    return unknown + grammar >= max(2, 0.04 * min(kanji, _SAMPLE))
 
 
 def languages_of(documents: Sequence[Document], text: Text) -> list[str | None]:
@@ -90,13 +107,17 @@ def languages_of(documents: Sequence[Document], text: Text) -> list[str | None]:
     for at, row in enumerate(counts.tolist()):
         kana, latin = row[HIRAGANA] + row[KATAKANA], row[LOWER] + row[UPPER]
         japanese = kana + row[KANJI]
+        if japanese and latin > 3 * japanese:  # Japanese manuals are full of Latin code.
+            japanese *= 6 * japanese + 20 * row[HIRAGANA] >= latin and not _only_quotes_japanese(
+                text, at, row[HIRAGANA]
+            )
         if row[FOREIGN] > japanese + latin / 3:
             languages.append(UNSUPPORTED)
-        elif japanese and 6 * japanese + 20 * row[HIRAGANA] >= latin:  # Japanese manuals are full of Latin code.
+        elif japanese:
             chinese = 30 * kana < row[KANJI] and _reads_as_chinese(documents[at], row[KANJI])
             languages.append(UNSUPPORTED if chinese else "ja")
         elif latin:
-            languages.append("en" if _reads_as_english(text, at, lexicon(), _other_grammar()) else UNSUPPORTED)
+            languages.append("en" if _reads_as_english(text, at) else UNSUPPORTED)
         else:
             languages.append(None)
     return languages

@@ -73,7 +73,7 @@ def opening_costs(bounds: np.ndarray, gains: np.ndarray, share: float) -> np.nda
     leading = np.bincount(document, ranked * (np.arange(len(gains)) - bounds[document] < 5), len(sizes)) / 5
     return (share * leading * (np.clip(sizes, 20, 2000) / 70) ** -0.15)[document]
 
-# %% ../nbs/internals/objective.ipynb #1a1553d0
+# %% ../nbs/internals/objective.ipynb #a9033145
 def assemble(
     bounds: np.ndarray,
     gains: np.ndarray,
@@ -92,13 +92,16 @@ def assemble(
 
     lam = 0.5 if settings.lam is None else float(settings.lam)
     opening, allowed, forced = (1 - lam) * gains - lam * unearned, counted(state != BARRED), counted(state == FORCED)
+    share = weights.opening_cost[0] if weights else _UNFITTED_COST * (1 - lam)
     if settings.k == "auto":
-        opening -= opening_costs(bounds, gains, weights.opening_cost[0] if weights else _UNFITTED_COST * (1 - lam))
+        opening -= opening_costs(bounds, gains, share)
         least: np.ndarray | int = min(settings.min_k, len(gains))
         most = min(settings.max_k or len(gains), len(gains))
     else:
         most = min(settings.k, len(gains))
         least = np.minimum(most, np.maximum(1, counted(standing & (state != BARRED))))
+        if (short := least < np.minimum(most, allowed)).any():
+            opening -= 2 * lam * opening_costs(bounds, gains, share) * np.repeat(short, np.diff(bounds))
     counts = (np.minimum(np.maximum(count, forced), allowed) for count in (least, most))
     return Programs(bounds, opening, links._replace(gain=lam * links.gain), state, *counts)
 

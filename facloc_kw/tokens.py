@@ -10,14 +10,15 @@ __all__ = ['NOUN', 'PLURAL', 'VERBAL', 'QUALITY', 'PROPER', 'PERSON', 'PLACE', '
            'LAST_NOUN', 'TAGS', 'JOINS', 'OPENS', 'CLOSES', 'CONTENT', 'WORD', 'PAPER_SHIFT', 'LONGEST_SENTENCE',
            'Tagged', 'is_spare_stop', 'Tokens', 'describe']
 
-# %% ../nbs/internals/tokens.ipynb #989e59a4
+# %% ../nbs/internals/tokens.ipynb #abd10321
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from .characters import Text
+from .characters import Text, fold
 from .compiled import kernel, step, wide
-from .hashing import BASE, key_of, word_hash
+from .hashing import BASE, Table, key_of, look_up, sorted_table, word_hash
 
 # %% ../nbs/internals/tokens.ipynb #722d3272
 # fmt: off
@@ -103,7 +104,7 @@ def _stem_end(chars: np.ndarray, start: int, end: int, plural: bool) -> tuple[in
         end -= 2
     return end, False
 
-# %% ../nbs/internals/tokens.ipynb #3e5ac9dc
+# %% ../nbs/internals/tokens.ipynb #884bfb71
 LONGEST_SENTENCE = 256
 
 
@@ -129,10 +130,41 @@ def _describe(text: Text, english: bool, tokens: Tokens) -> None:
         fingerprint[document] = key_of(whole)
 
 
-def describe(text: Text, tagged: Tagged, language: str) -> Tokens:
-    "Add hashes and sentence numbers to a tagger's output."
+def _hashed(text: Text, tagged: Tagged, language: str) -> Tokens:
     n, documents = len(tagged.tag), len(tagged.bounds) // 2
     hashes = np.empty(n, np.uint64), np.empty(n, np.uint64), np.empty(n, np.int64)
     tokens = Tokens(*tagged, *hashes, np.empty(n, np.int32), np.empty(documents, np.int64))
     _describe(text, language == "en", tokens)
+    return tokens
+
+
+_IRREGULAR = (
+    "child children man men woman women mouse mice foot feet tooth teeth goose geese life lives leaf leaves knife knives "
+    "shelf shelves criterion criteria phenomenon phenomena index indices matrix matrices vertex vertices corpus corpora "
+    "bacterium bacteria spectrum spectra stimulus stimuli nucleus nuclei fungus fungi"
+)
+
+
+@cache
+def _irregular() -> tuple[Table, Tokens]:
+    "For each irregular plural, its number in the tokens of the list; its singular comes just before."
+    text = fold(_IRREGULAR.split())
+    tags = np.resize(np.array([NOUN, PLURAL], np.uint8), len(text.bounds) - 1)
+    listed = _hashed(
+        text, Tagged(text.bounds[:-1], text.bounds[1:] - 1, tags, tags, np.array([0, 0, len(tags)], np.int32)), "en"
+    )
+    order = 2 * listed.key[1::2].argsort().astype(np.int32) + 1
+    return sorted_table(listed.key[order], order), listed
+
+
+def describe(text: Text, tagged: Tagged, language: str) -> Tokens:
+    "Add hashes and sentence numbers to a tagger's output."
+    tokens = _hashed(text, tagged, language)
+    if language == "en":
+        plurals, listed = _irregular()
+        places = (tokens.tag == PLURAL).nonzero()[0]
+        numbers = look_up(plurals, tokens.key[places])
+        places, singulars = places[numbers > 0], numbers[numbers > 0] - 1
+        for ours, theirs in (tokens.hash, listed.hash), (tokens.power, listed.power), (tokens.key, listed.key):
+            ours[places] = theirs[singulars]
     return tokens
