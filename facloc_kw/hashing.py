@@ -6,16 +6,16 @@
 __all__ = ['BASE', 'SPARE_BITS', 'HYPHEN', 'MIDDLE_DOT', 'LONG_VOWEL', 'word_hash', 'key_of', 'string_keys', 'Table',
            'sorted_table', 'word_table', 'find', 'look_up']
 
-# %% ../nbs/internals/hashing.ipynb #2d6bb04a
+# %% ../nbs/internals/hashing.ipynb #c95cc1c3
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from .characters import HIRAGANA, KANJI, KATAKANA, NEWLINE, SPACE, Text, fold
+from .characters import DIGIT, HIRAGANA, KANJI, KATAKANA, NEWLINE, SPACE, Text, fold
 from .compiled import kernel, step, wide
 
-# %% ../nbs/internals/hashing.ipynb #cabee11c
+# %% ../nbs/internals/hashing.ipynb #ad28355c
 BASE = 0x2545F4914F6CDD1D
 SPARE_BITS = 3  # The lowest bits of a key are zero, so that flags can ride in them.
 HYPHEN, MIDDLE_DOT, LONG_VOWEL = map(ord, "-・ー")
@@ -32,6 +32,8 @@ def word_hash(chars: np.ndarray, kind: np.ndarray, start: int, end: int) -> tupl
     value, power = np.uint64(0), np.uint64(1)
     for at in range(start, end):
         skipped = chars[at] in (HYPHEN, MIDDLE_DOT, optional_vowel) or kind[at] in (SPACE, NEWLINE)
+        if skipped and start < at < end - 1 and kind[at - 1] == kind[at + 1] == DIGIT:  # 1-2 is not 12.
+            skipped = False
         if not skipped and not (kanji == 2 and kind[at] == HIRAGANA):
             value, power = value * np.uint64(BASE) + np.uint64(chars[at]), power * np.uint64(BASE)
     return value, power

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAMPLING', 'Lesson', 'Review', 'quality', 'study']
 
-# %% ../nbs/internals/lessons.ipynb #cb9674b0
+# %% ../nbs/internals/lessons.ipynb #fe2e4baa
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ import numpy as np
 from .batches import Analysis, tag
 from .candidates import locate
 from .corpus import Corpus
-from .documents import Document, as_document
+from .documents import Document, as_document, rows_of
 from .features import Features, features_of
 from .glossary import phrase_keys
 from .model import Weights
@@ -114,11 +114,9 @@ def quality(review: Review, gains: np.ndarray, weights: Weights, settings: Setti
         nested += sum(together.count(phrase) > 1 for phrase in phrases[start:end])
     return float(np.mean(2 * hits / (np.diff(edges) + review.wanted))), nested / max(1, len(chosen))
 
-# %% ../nbs/internals/lessons.ipynb #c1c17df6
+# %% ../nbs/internals/lessons.ipynb #6351c7d3
 def _read_gold(records: Iterable[Any]) -> Iterator[tuple[Document, list[str]]]:
-    if hasattr(records, "itertuples") and hasattr(records, "to_dict"):
-        records = records.to_dict("records")
-    for number, record in enumerate(records, 1):
+    for number, record in enumerate(rows_of(records), 1):
         keywords = record.get("keywords") if isinstance(record, Mapping) else None
         if (
             isinstance(keywords, str)

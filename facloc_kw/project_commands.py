@@ -5,16 +5,17 @@
 # %% auto #0
 __all__ = ['add_project_commands']
 
-# %% ../nbs/evaluation/project_commands.ipynb #51fe9c90
+# %% ../nbs/evaluation/project_commands.ipynb #5a4acbf0
 import argparse
 import json
 from pathlib import Path
 from typing import Any
 
+from .registration import add_command
 from .storage import whole_file
 
-# %% ../nbs/evaluation/project_commands.ipynb #23f29b7b
-_PARTS = ["ours", "peers", "transfer", "ablation", "solvers"]
+# %% ../nbs/evaluation/project_commands.ipynb #1f489009
+_PARTS = ["ours", "peers", "transfer", "ablation", "solvers"]  # Named here so that --help need not load them.
 
 
 def _calibrate(args: argparse.Namespace) -> int:
@@ -46,14 +47,10 @@ def _quality(args: argparse.Namespace) -> int:
 def add_project_commands(commands: Any) -> None:
     "Register `calibrate` and `quality`."
     purpose = "fit the bundled weights again, on the benchmarks' train and validation splits"
-    example = "example:\n  facloc-kw calibrate -o facloc_kw/data/default.npz"
-    parser = commands.add_parser("calibrate", help=purpose, description=f"{purpose.capitalize()}.", epilog=example)
+    parser = add_command(commands, "calibrate", _calibrate, purpose, "-o facloc_kw/data/default.npz")
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save the model")
-    parser.set_defaults(run=_calibrate)
 
     purpose = "measure the published quality figures on the benchmarks' test splits"
-    example = "example:\n  facloc-kw quality ours peers -o quality.jsonl"
-    parser = commands.add_parser("quality", help=purpose, description=f"{purpose.capitalize()}.", epilog=example)
+    parser = add_command(commands, "quality", _quality, purpose, "ours peers -o nbs/reference/quality.jsonl")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(_PARTS)} (default: all)")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the results, as JSON Lines")
-    parser.set_defaults(run=_quality)

@@ -359,3 +359,40 @@ def test_a_short_text_is_not_padded_with_pieces_of_its_keywords():
     assert len(phrases("固体酸化物燃料電池が壊れた。", 5)) <= 2
     assert len(phrases("固体酸化物燃料電池が壊れた。", 5, lam=0)) == 5
     assert len(phrases(ABSTRACT, 12)) == 12
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("X線を照射した。", "X線"),
+        ("iPhone 15 Proが故障した。", "iPhone 15 Pro"),
+        ("Python 3.11 環境を作る。", "Python 3.11"),
+        ("GPU 3台を買った。", "GPU"),
+        ("It is rich in vitamin A.", "vitamin A"),
+        ("He has type 2 diabetes.", "type 2 diabetes"),
+    ],
+)
+def test_letters_and_numbers_stay_in_their_terms(text, term):
+    assert term in phrases(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["問合せと問い合わせ", "インタフェースとインターフェース", "It is the child or the children."]
+)
+def test_irregular_variants_are_one_keyword(text):
+    (keyword,) = extract(text)
+    assert len(keyword.spans) == 2
+
+
+def test_different_numbers_are_different_keywords():
+    assert sorted(phrases("It is the F1-2 or the F12.")) == ["F1-2", "F12"]
+
+
+def test_greetings_telephone_numbers_and_weekdays_are_no_keywords():
+    assert sorted(phrases("お世話になります。4月2日(火)に電話03-1234-5678へ。")) == ["電話"]
+
+
+def test_the_grammar_decides_the_language_of_mixed_text():
+    assert detect("The customer said ありがとう and asked for a refund of the battery.") == "en"
+    assert detect("docker compose up --build --detach を実行してから確認する") == "ja"
+    assert detect("在宅勤務終了時間変更申請") == "ja"

@@ -37,6 +37,6 @@ def test_imports_form_no_cycle():
 
 
 def test_extraction_imports_no_evaluation_module():
-    # `calibration` fits the bundled weights on the benchmarks, and `cli` gathers every command.
-    evaluation = {name for name, folder in FOLDERS.items() if folder == "evaluation"} | {"calibration", "cli"}
+    # `cli` gathers every command.
+    evaluation = {name for name, folder in FOLDERS.items() if folder == "evaluation"} | {"cli"}
     assert not {(name, other) for name in IMPORTS.keys() - evaluation for other in IMPORTS[name] & evaluation}

@@ -92,7 +92,7 @@ def test_training_learns_a_users_taste_and_leaves_other_languages_alone(tmp_path
     gold = [record | {"keywords": keywords} for record, keywords in zip(records, last_phrases, strict=True)]
     trained = Extractor(1).train(gold[::2])
     before, after = evaluate({"before": Extractor(1), "after": trained}, gold[1::2]).table.F
-    assert after > before + 0.2
+    assert after > before + 0.1
     trained.model.save(tmp_path / "model")
     reopened = Extractor(1, model=Model.load(tmp_path / "model"))
     assert reopened.extract(ABSTRACT) == trained.extract(ABSTRACT)

@@ -66,3 +66,9 @@ def test_a_glossary_term_is_not_found_across_words():
 def test_length_limits():
     assert max(map(len, phrases(ABSTRACT, 50, max_chars=4))) == 4
     assert max(len(phrase.split()) for phrase in phrases("A hydrogen fuel cell is clean.", 50, max_words=2)) == 2
+
+
+@pytest.mark.parametrize("option", ["include", "glossary"])
+def test_a_listed_acronym_does_not_match_a_grammar_word(option):
+    assert phrases("It is lost. Give it to us.", **{option: ["IT", "US"]}) == []
+    assert phrases("Give it to IT.", **{option: ["IT", "US"]}) == ["IT"]
