@@ -28,24 +28,28 @@ from .spelling import source_of, spell
 from .steering import bar_synonyms
 from .usage import ALONE, default_keys, usage_of
 
-# %% ../nbs/internals/lessons.ipynb #397f7b1f
+# %% ../nbs/internals/lessons.ipynb #c3996baa
 SAMPLING, _CROWD = 0.3, 150  # The share of wrong candidates kept; less in a document with more than a crowd of them.
 _GROUP = 12
 _CORPORA = None, 12, 1, 0  # How many groups of documents form the corpus: all, a few, one or none.
 
 
 class Lesson(NamedTuple):
-    "Labelled candidates, how much each counts, its document's fingerprint, and whether that document is reviewed."
+    """Labelled candidates, how much each counts, its document's fingerprint, and whether that document is reviewed.
+
+    `absent` has the keys of the gold keywords that are no candidate in their document.
+    """
 
     features: Features
     labels: np.ndarray
     importance: np.ndarray
     document: np.ndarray
     reviewed: np.ndarray
+    absent: np.ndarray = np.empty(0, np.int64)
 
     def where(self, kept: np.ndarray) -> "Lesson":
-        "Some of the candidates."
-        return Lesson(Features(*(column[kept] for column in self.features)), *(column[kept] for column in self[1:]))
+        "Some of the candidates, and no absent keywords."
+        return Lesson(Features(*(column[kept] for column in self.features)), *(column[kept] for column in self[1:-1]))
 
     @classmethod
     def join(cls, lessons: Sequence["Lesson"]) -> "Lesson":
@@ -54,11 +58,14 @@ class Lesson(NamedTuple):
         return cls(Features(*map(np.concatenate, zip(*features, strict=True))), *map(np.concatenate, columns))
 
 
-def _labels(analysis: Analysis, gold: Sequence[Sequence[str]]) -> np.ndarray:
+def _labels(analysis: Analysis, gold: Sequence[Sequence[str]]) -> tuple[np.ndarray, np.ndarray]:
+    "Which candidates are gold keywords, and the keys of the gold keywords that are not candidates."
     found, own = analysis.candidates, [gold[place] for place in analysis.places]
     keys = phrase_keys([phrase for phrases in own for phrase in phrases], analysis.language)
-    wanted = keys + np.repeat(np.arange(len(own)), list(map(len, own)))[:, None] * 8
-    return np.isin(found.key + np.repeat(np.arange(len(own)), np.diff(found.bounds)) * 8, wanted)
+    # Adding the document's number to a key keeps each document's phrases apart from the others'.
+    wanted = keys + np.repeat(np.arange(len(own)), list(map(len, own)))[:, None]
+    offered = found.key + np.repeat(np.arange(len(own)), np.diff(found.bounds))
+    return np.isin(offered, wanted), keys[~np.isin(wanted, offered).any(axis=1), 0]
 
 
 def _lesson(analysis: Analysis, labels: np.ndarray, corpus: Corpus, reviewed: int, rng: np.random.Generator) -> Lesson:
@@ -71,7 +78,7 @@ def _lesson(analysis: Analysis, labels: np.ndarray, corpus: Corpus, reviewed: in
     lesson = Lesson(features, labels, np.where(labels, 1, thinning), *about_documents)
     return lesson.where(labels | (rng.random(len(labels)) < SAMPLING / thinning))
 
-# %% ../nbs/internals/lessons.ipynb #4a3a1989
+# %% ../nbs/internals/lessons.ipynb #8b21661f
 _MOST_REVIEWED = 1000
 
 
@@ -96,7 +103,7 @@ def _review(analysis: Analysis, gold: Sequence[Sequence[str]], corpus: Corpus) -
     phrases = [gap + phrase.lower().replace("-", gap).removesuffix("s") + gap for phrase in phrases]
     wanted = np.array([len(gold[place]) for place in analysis.places])
     features, standing = features_of(analysis, corpus, nested, defined), usage_of(analysis).phrases[:, ALONE] > 0
-    return Review(features, _labels(analysis, gold), found.bounds, nested, defined, standing, phrases, wanted)
+    return Review(features, _labels(analysis, gold)[0], found.bounds, nested, defined, standing, phrases, wanted)
 
 
 def quality(review: Review, gains: np.ndarray, weights: Weights, settings: Settings) -> tuple[float, float]:
@@ -114,7 +121,7 @@ def quality(review: Review, gains: np.ndarray, weights: Weights, settings: Setti
         nested += sum(together.count(phrase) > 1 for phrase in phrases[start:end])
     return float(np.mean(2 * hits / (np.diff(edges) + review.wanted))), nested / max(1, len(chosen))
 
-# %% ../nbs/internals/lessons.ipynb #6351c7d3
+# %% ../nbs/internals/lessons.ipynb #4dcde05c
 def _read_gold(records: Iterable[Any]) -> Iterator[tuple[Document, list[str]]]:
     for number, record in enumerate(rows_of(records), 1):
         keywords = record.get("keywords") if isinstance(record, Mapping) else None
@@ -150,8 +157,9 @@ def study(records: Iterable[Any], settings: Settings, seed: int = 0) -> dict[str
             for at, group in enumerate(groups):
                 if size and at % size == 0:
                     corpus = Corpus.merge(counts[at : at + size])
-                for analysis, labels in group:
-                    lessons[analysis.language].append(_lesson(analysis, labels, corpus, reviewed - at * _GROUP, rng))
+                for analysis, (labels, absent) in group:
+                    lesson = _lesson(analysis, labels, corpus, reviewed - at * _GROUP, rng)
+                    lessons[analysis.language].append(lesson._replace(absent=absent) if titles else lesson)
     documents, gold = zip(*labelled[:reviewed] or [(Document(""), [])], strict=True)
     reviews = {
         analysis.language: [_review(analysis, gold, whole[True])]

@@ -14,7 +14,7 @@ from typing import Any
 from .registration import add_command
 from .storage import whole_file
 
-# %% ../nbs/evaluation/project_commands.ipynb #1f489009
+# %% ../nbs/evaluation/project_commands.ipynb #cab7e942
 _PARTS = ["ours", "peers", "transfer", "ablation", "solvers"]  # Named here so that --help need not load them.
 
 
@@ -47,10 +47,12 @@ def _quality(args: argparse.Namespace) -> int:
 def add_project_commands(commands: Any) -> None:
     "Register `calibrate` and `quality`."
     purpose = "fit the bundled weights again, on the benchmarks' train and validation splits"
-    parser = add_command(commands, "calibrate", _calibrate, purpose, "-o facloc_kw/data/default.npz")
+    parser = add_command(
+        commands, "calibrate", _calibrate, purpose, "facloc-kw calibrate -o facloc_kw/data/default.npz"
+    )
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save the model")
 
     purpose = "measure the published quality figures on the benchmarks' test splits"
-    parser = add_command(commands, "quality", _quality, purpose, "ours peers -o nbs/reference/quality.jsonl")
+    parser = add_command(commands, "quality", _quality, purpose, "facloc-kw quality ours peers -o quality.jsonl")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(_PARTS)} (default: all)")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the results, as JSON Lines")

@@ -38,13 +38,16 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[Path]:
     finally:
         temporary.unlink(missing_ok=True)
 
-# %% ../nbs/internals/storage.ipynb #39109d41
-def save_arrays(path: str | os.PathLike[str], header: Mapping[str, Any], arrays: Mapping[str, "np.ndarray"]) -> None:
+# %% ../nbs/internals/storage.ipynb #e3f9507c
+def save_arrays(
+    path: str | os.PathLike[str], header: Mapping[str, Any], arrays: Mapping[str, "np.ndarray"], compress: bool = False
+) -> None:
     "Write `arrays` under a header that names their `kind` and `version`."
     import numpy as np
 
     with whole_file(path) as temporary, temporary.open("wb") as file:
-        np.savez(file, allow_pickle=False, header=np.array(json.dumps(header, sort_keys=True)), **arrays)
+        save = np.savez_compressed if compress else np.savez
+        save(file, allow_pickle=False, header=np.array(json.dumps(header, sort_keys=True)), **arrays)
 
 
 @contextmanager

@@ -5,21 +5,22 @@
 # %% auto #0
 __all__ = ['untrained', 'fit_output_gains', 'fit_selection', 'fit_weights']
 
-# %% ../nbs/internals/training.ipynb #a30e1b3b
+# %% ../nbs/internals/training.ipynb #404af602
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from .features import FEATURES, KEY_SLOTS, LEXICAL, TAG_SLOTS, Features
+from .features import FEATURES, KEY_SLOTS, LEXICAL, TAG_SLOTS, Features, phrase_slots
 from .lessons import SAMPLING, Lesson, Review, quality
-from .model import HIDDEN, SHAPES, Weights, log_odds, probabilities, sigmoid
+from .model import HIDDEN, LEXICAL_STEP, SHAPES, Weights, log_odds, probabilities, sigmoid
 from .settings import Settings
 from .tokens import TAGS
 
-# %% ../nbs/internals/training.ipynb #2854dff3
-_BATCH, _EPOCHS = 512, 5
-_FROM_NOTHING, _FROM_FITTED = (6e-3, 0.3), (7e-4, 0.0)  # Rate and decay. Large steps would undo what was fitted.
-_LEXICAL_RATE, _LEXICAL_PULL, _OFFSET_RATE = 0.05, 16, 0.015
+# %% ../nbs/internals/training.ipynb #5d9c8bd0
+_BATCH = 512
+# Epochs, rate and decay. Large steps would undo what was fitted before.
+_FROM_NOTHING, _FROM_FITTED = (8, 6e-3, 0.3), (5, 7e-4, 0.0)
+_LEXICAL_RATE, _LEXICAL_PULL, _OFFSET_RATE, _ABSENT_BONUS = 0.05, 16, 0.015, 0.4
 _WIDTH = len(FEATURES)
 
 
@@ -70,8 +71,8 @@ def fit_output_gains(lesson: Lesson, start: Weights | None, without: Collection[
     moments = [(array, np.zeros_like(array), np.zeros_like(array)) for array in weights[:2]]
     _, document = np.unique(lesson.document, return_inverse=True)
     offsets = np.zeros(document.max() + 1)
-    steps = max(4 if start else 60, _EPOCHS * len(importance) // _BATCH)  # A few labels move fitted weights a little.
-    rate, decay = _FROM_FITTED if start else _FROM_NOTHING
+    epochs, rate, decay = _FROM_FITTED if start else _FROM_NOTHING
+    steps = max(4 if start else 60, epochs * len(importance) // _BATCH)  # A few labels move fitted weights a little.
     for step in range(1, steps + 1):
         at, pace = rng.integers(len(importance), size=_BATCH), min(1, step / 50, 2 * (1 - step / steps))
         error, *gradients = _gradients(
@@ -93,6 +94,9 @@ def fit_output_gains(lesson: Lesson, start: Weights | None, without: Collection[
             gradient = (error[:, None] + pull).astype(np.float32)
             np.add.at(squares, touched, gradient**2)
             np.subtract.at(weights.lexical, touched, _LEXICAL_RATE * pace * gradient / np.sqrt(squares[touched]))
+    if "lexical" not in without:
+        weights.lexical[phrase_slots(lesson.absent)] += _ABSENT_BONUS
+    weights.lexical[:] = np.clip(np.round(weights.lexical / LEXICAL_STEP), -127, 127) * LEXICAL_STEP
     _rescale(weights.inputs, -mean / spread, used / spread)
     if "tags" in without:
         weights.inputs[_WIDTH:-1] = np.repeat(weights.inputs[_WIDTH : -1 : len(TAGS)], len(TAGS), axis=0)
