@@ -5,7 +5,10 @@
 # %% auto #0
 __all__ = ['results_of']
 
-# %% ../nbs/internals/answers.ipynb #093d418c
+# %% ../nbs/internals/answers.ipynb #786ed967
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -17,7 +20,7 @@ from .programs import BARRED, Solutions
 from .results import CANDIDATE_ROW, Keyword, Result
 from .spelling import shown_occurrences, source_of, spell
 
-# %% ../nbs/internals/answers.ipynb #c43a7eae
+# %% ../nbs/internals/answers.ipynb #ebbeb33a
 def _deal(items: list, hands: np.ndarray, count: int) -> list[list]:
     "Split `items` into `count` lists by `hands`, which is sorted."
     edges = hands.searchsorted(np.arange(count + 1)).tolist()
@@ -50,6 +53,19 @@ def _notice(gap: float, pruned: int) -> str | None:
     return "; ".join(notices) or None
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    "Python looks for garbage after every few hundred new lists. Here there is none to find, so one look will do."
+    if paused := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if paused:
+            gc.enable()
+
+
+@_without_collections()
 def results_of(analysis: Analysis, posed: Posed, solutions: Solutions) -> list[Result]:
     "One result for each document of the analysis."
     found, gains, source, documents = analysis.candidates, posed.gains, source_of(analysis), len(analysis.documents)

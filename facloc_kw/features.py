@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FEATURES', 'TAG_SLOTS', 'KEY_SLOTS', 'LEXICAL', 'REFERENCE_SIZE', 'phrase_slots', 'Features', 'features_of']
 
-# %% ../nbs/internals/features.ipynb #50c14a30
+# %% ../nbs/internals/features.ipynb #5088ef94
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from .characters import KANJI, KATAKANA, UPPER, Text
 from .commonness import zipf_table
 from .compiled import kernel, wide
 from .corpus import Corpus
-from .hashing import SPARE_BITS, Table, find, key_of, word_hash
+from .hashing import SPARE_BITS, Table, find, key_of, look_up, word_hash
 from .relations import Abbreviations, Nesting
 from .tokens import Tokens
 from .usage import Usage, default_keys, usage_of
@@ -67,21 +67,19 @@ class Features(NamedTuple):
     tags: np.ndarray
     slots: np.ndarray
 
-# %% ../nbs/internals/features.ipynb #80a67df2
+# %% ../nbs/internals/features.ipynb #a2744df7
 REFERENCE_SIZE = 2000
 
 
 @kernel
 def _count_elsewhere(
-    table: Table, flagged: np.ndarray, bounds: np.ndarray, copies: np.ndarray, scale: np.ndarray, out: np.ndarray
+    found: np.ndarray, flagged: np.ndarray, bounds: np.ndarray, copies: np.ndarray, scale: np.ndarray, out: np.ndarray
 ) -> None:
-    keys, counts, buckets, shift = table
     for document in range(len(copies)):
         for i in range(bounds[document], bounds[document + 1]):
-            row = find(keys, buckets, shift, flagged[i] >> SPARE_BITS << SPARE_BITS)
-            for column in range(4 if row >= 0 else 0):
+            for column in range(4):
                 own = (flagged[i] << 1 | 1) >> column & 1
-                out[i, column] = max(0, counts[row, column] - copies[document] * own) * scale[document]
+                out[i, column] = max(0, found[i, column] - copies[document] * own) * scale[document]
 
 
 @kernel
@@ -200,8 +198,9 @@ def features_of(analysis: Analysis, corpus: Corpus, nested: Nesting, defined: Ab
     elsewhere = np.zeros((n + len(words.key), 4), np.float32)
     if others.any():
         flagged = default_keys(analysis)
-        _count_elsewhere(corpus.table, flagged[:n], found.bounds, copies, scale, elsewhere[:n])
-        _count_elsewhere(corpus.table, flagged[n:], words.bounds, copies, scale, elsewhere[n:])
+        counts = look_up(corpus.table, flagged >> SPARE_BITS << SPARE_BITS)
+        _count_elsewhere(counts[:n], flagged[:n], found.bounds, copies, scale, elsewhere[:n])
+        _count_elsewhere(counts[n:], flagged[n:], words.bounds, copies, scale, elsewhere[n:])
 
     numbers = np.zeros((n, len(FEATURES)), np.float32)
     features = Features(numbers, np.empty((n, TAG_SLOTS), np.uint8), np.empty((n, KEY_SLOTS), np.int32))

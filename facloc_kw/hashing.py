@@ -60,7 +60,7 @@ def string_keys(strings: Sequence[str]) -> np.ndarray:
     _string_keys(fold(strings), keys)
     return keys
 
-# %% ../nbs/internals/hashing.ipynb #4f9c1b34
+# %% ../nbs/internals/hashing.ipynb #66854528
 class Table(NamedTuple):
     "Sorted keys, each with a row of `values`. Keys with `key >> shift == b` start at `buckets[b]`."
 
@@ -103,8 +103,14 @@ def find(keys: np.ndarray, buckets: np.ndarray, shift: int, key: int) -> int:
 
 @kernel
 def _find_all(keys: np.ndarray, buckets: np.ndarray, shift: int, wanted: np.ndarray, rows: np.ndarray) -> None:
+    # Passes with no unpredictable branch between reads let the processor wait for many cache misses at once.
     for at in range(len(wanted)):
-        rows[at] = find(keys, buckets, shift, wanted[at])
+        rows[at] = min(buckets[wanted[at] >> shift], len(keys) - 1)
+    for at in range(len(wanted)):
+        rows[at] += (keys[rows[at]] < wanted[at]) & (rows[at] < len(keys) - 1)
+    for at in range(len(wanted)):
+        if keys[rows[at]] != wanted[at]:
+            rows[at] = find(keys, buckets, shift, wanted[at])
 
 
 def look_up(table: Table, keys: np.ndarray) -> np.ndarray:
@@ -114,5 +120,5 @@ def look_up(table: Table, keys: np.ndarray) -> np.ndarray:
     rows = np.empty(len(keys), np.int64)
     _find_all(table.keys, table.buckets, table.shift, keys, rows)
     values = table.values.take(rows, axis=0)
-    values[rows < 0] = 0
+    values[(rows < 0).nonzero()[0]] = 0
     return values

@@ -6,7 +6,7 @@
 __all__ = ['HIDDEN', 'LEXICAL_STEP', 'SHAPES', 'FORMAT', 'BUNDLED', 'Weights', 'log_odds', 'sigmoid', 'probabilities', 'Model',
            'bundled_model', 'weights_for']
 
-# %% ../nbs/internals/model.ipynb #e74312bf
+# %% ../nbs/internals/model.ipynb #f74a1c95
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,11 +18,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .compiled import kernel
-from .features import FEATURES, KEY_SLOTS, LEXICAL, TAG_SLOTS, Features
+from .features import FEATURES, LEXICAL, TAG_SLOTS, Features
 from .storage import save_arrays, saved_arrays
 from .tokens import TAGS
 
-# %% ../nbs/internals/model.ipynb #41dbc1f4
+# %% ../nbs/internals/model.ipynb #0fa82606
 HIDDEN = 32
 LEXICAL_STEP = 1 / 32  # Lexical weights are multiples of this, so that each is saved in one byte.
 
@@ -41,33 +41,37 @@ SHAPES = (len(FEATURES) + TAG_SLOTS * len(TAGS) + 1, HIDDEN), (HIDDEN + 1,), (LE
 _WIDTH, _TAG_COUNT = len(FEATURES), len(TAGS)
 
 
-# A row's sums are the same in any batch, which a matrix product from BLAS does not promise.
-@partial(kernel, fastmath={"reassoc", "contract", "nsz"})
-def _forward(features: Features, weights: Weights, by_unit: np.ndarray, hidden: np.ndarray, logits: np.ndarray) -> None:
-    (numbers, tags, slots), (inputs, outputs, lexical, _, _) = features, weights
-    for i in range(len(numbers)):
-        row, total = i * (len(hidden) > 1), outputs[HIDDEN]
-        for unit in range(hidden.shape[1]):
-            value = inputs[len(inputs) - 1, unit]
-            for slot in range(TAG_SLOTS):
-                value += inputs[_WIDTH + slot * _TAG_COUNT + tags[i, slot], unit]
-            hidden[row, unit] = value
-        for unit in range(len(by_unit)):
-            value = hidden[row, unit]
-            for column in range(_WIDTH):
-                value += numbers[i, column] * by_unit[unit, column]
-            hidden[row, unit] = value
-            total += max(value, np.float32(0)) * outputs[unit]
-        for slot in range(KEY_SLOTS):
-            total += lexical[slots[i, slot]]
-        logits[i] = total
+_BLOCK = 64
 
 
-def log_odds(features: Features, weights: Weights, hidden: np.ndarray) -> np.ndarray:
-    "Run the network. `hidden` receives the hidden units' sums: it has a row for each candidate, or one for all."
-    logits = np.empty(len(features.numbers))
-    _forward(features, weights, weights.inputs[:_WIDTH].T.copy(), hidden, logits)
-    return logits
+def _times(numbers: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    "A matrix product, in blocks of one shape. BLAS rounds by shape, and a gain must not depend on its batch."
+    blocks, left = divmod(len(numbers), _BLOCK)
+    product, last = np.empty((blocks + 1, _BLOCK, HIDDEN), np.float32), np.zeros((1, _BLOCK, _WIDTH), np.float32)
+    last[0, :left] = numbers[blocks * _BLOCK :]
+    np.matmul(numbers[: blocks * _BLOCK].reshape(blocks, _BLOCK, _WIDTH), matrix, out=product[:blocks])
+    np.matmul(last, matrix, out=product[blocks:])
+    return product.reshape(-1, HIDDEN)[: len(numbers)]
+
+
+@partial(kernel, fastmath={"reassoc", "nsz"})
+def _finish(tags: np.ndarray, by_tag: np.ndarray, outputs: np.ndarray, hidden: np.ndarray, logits: np.ndarray) -> None:
+    for i in range(len(hidden)):
+        before, first = by_tag[tags[i, 0]], by_tag[_TAG_COUNT + tags[i, 1]]
+        last, after = by_tag[2 * _TAG_COUNT + tags[i, 2]], by_tag[3 * _TAG_COUNT + tags[i, 3]]
+        sums, bias, total = hidden[i], by_tag[TAG_SLOTS * _TAG_COUNT], outputs[HIDDEN]
+        for unit in range(len(sums)):
+            sums[unit] += before[unit] + first[unit] + last[unit] + after[unit] + bias[unit]
+            total += max(sums[unit], np.float32(0)) * outputs[unit]
+        logits[i] += total
+
+
+def log_odds(features: Features, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+    "Run the network. Returns each candidate's log odds, and its hidden units' sums."
+    hidden, lexical = _times(features.numbers, weights.inputs[:_WIDTH]), weights.lexical.take(features.slots)
+    logits = (lexical[:, 0] + lexical[:, 1] + lexical[:, 2]).astype(float)
+    _finish(features.tags, weights.inputs[_WIDTH:], weights.outputs, hidden, logits)
+    return logits, hidden
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -77,7 +81,7 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
 
 def probabilities(features: Features, weights: Weights) -> np.ndarray:
     "Each candidate's chance of being a keyword."
-    return sigmoid(log_odds(features, weights, np.empty((1, HIDDEN), np.float32)))
+    return sigmoid(log_odds(features, weights)[0])
 
 # %% ../nbs/internals/model.ipynb #9535b0c7
 FORMAT = 1

@@ -16,7 +16,7 @@ from .model import HIDDEN, LEXICAL_STEP, SHAPES, Weights, log_odds, probabilitie
 from .settings import Settings
 from .tokens import TAGS
 
-# %% ../nbs/internals/training.ipynb #5d9c8bd0
+# %% ../nbs/internals/training.ipynb #835310e6
 _BATCH = 512
 # Epochs, rate and decay. Large steps would undo what was fitted before.
 _FROM_NOTHING, _FROM_FITTED = (8, 6e-3, 0.3), (5, 7e-4, 0.0)
@@ -43,8 +43,8 @@ def _gradients(
     batch: Features, weights: Weights, labels: np.ndarray, importance: np.ndarray, offsets: np.ndarray
 ) -> tuple[np.ndarray, ...]:
     "The error on each example, and the gradients of the input and output weights."
-    hidden = np.empty((len(labels), HIDDEN), np.float32)
-    error = ((sigmoid(log_odds(batch, weights, hidden) + offsets) - labels) * importance).astype(np.float32)
+    logits, hidden = log_odds(batch, weights)
+    error = ((sigmoid(logits + offsets) - labels) * importance).astype(np.float32)
     design = np.zeros((len(labels), len(weights.inputs)), np.float32)
     design[:, :_WIDTH], design[:, -1] = batch.numbers, 1
     np.put_along_axis(design, _WIDTH + np.arange(TAG_SLOTS) * len(TAGS) + batch.tags, 1, axis=1)
