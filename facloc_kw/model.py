@@ -22,7 +22,7 @@ from .features import FEATURES, LEXICAL, TAG_SLOTS, Features
 from .storage import save_arrays, saved_arrays
 from .tokens import TAGS
 
-# %% ../nbs/internals/model.ipynb #0fa82606
+# %% ../nbs/internals/model.ipynb #9d7e3fc4
 HIDDEN = 32
 LEXICAL_STEP = 1 / 32  # Lexical weights are multiples of this, so that each is saved in one byte.
 
@@ -41,36 +41,39 @@ SHAPES = (len(FEATURES) + TAG_SLOTS * len(TAGS) + 1, HIDDEN), (HIDDEN + 1,), (LE
 _WIDTH, _TAG_COUNT = len(FEATURES), len(TAGS)
 
 
-_BLOCK = 64
-
-
-def _times(numbers: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    "A matrix product, in blocks of one shape. BLAS rounds by shape, and a gain must not depend on its batch."
-    blocks, left = divmod(len(numbers), _BLOCK)
-    product, last = np.empty((blocks + 1, _BLOCK, HIDDEN), np.float32), np.zeros((1, _BLOCK, _WIDTH), np.float32)
-    last[0, :left] = numbers[blocks * _BLOCK :]
-    np.matmul(numbers[: blocks * _BLOCK].reshape(blocks, _BLOCK, _WIDTH), matrix, out=product[:blocks])
-    np.matmul(last, matrix, out=product[blocks:])
-    return product.reshape(-1, HIDDEN)[: len(numbers)]
-
-
-@partial(kernel, fastmath={"reassoc", "nsz"})
-def _finish(tags: np.ndarray, by_tag: np.ndarray, outputs: np.ndarray, hidden: np.ndarray, logits: np.ndarray) -> None:
+# A row's sums are the same in any batch. A matrix product from BLAS is a little faster, but rounds by a row's position.
+@partial(kernel, fastmath={"reassoc", "contract", "nsz"})
+def _forward(
+    features: Features,
+    by_unit: np.ndarray,
+    by_tag: np.ndarray,
+    outputs: np.ndarray,
+    hidden: np.ndarray,
+    logits: np.ndarray,
+) -> None:
+    numbers, tags, _ = features
     for i in range(len(hidden)):
+        row, sums, total = numbers[i], hidden[i], outputs[HIDDEN]
+        for unit in range(len(sums)):
+            value = np.float32(0)
+            for column in range(len(row)):
+                value += row[column] * by_unit[unit, column]
+            sums[unit] = value
         before, first = by_tag[tags[i, 0]], by_tag[_TAG_COUNT + tags[i, 1]]
         last, after = by_tag[2 * _TAG_COUNT + tags[i, 2]], by_tag[3 * _TAG_COUNT + tags[i, 3]]
-        sums, bias, total = hidden[i], by_tag[TAG_SLOTS * _TAG_COUNT], outputs[HIDDEN]
+        bias = by_tag[TAG_SLOTS * _TAG_COUNT]
         for unit in range(len(sums)):
             sums[unit] += before[unit] + first[unit] + last[unit] + after[unit] + bias[unit]
+        for unit in range(len(sums)):
             total += max(sums[unit], np.float32(0)) * outputs[unit]
         logits[i] += total
 
 
 def log_odds(features: Features, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
     "Run the network. Returns each candidate's log odds, and its hidden units' sums."
-    hidden, lexical = _times(features.numbers, weights.inputs[:_WIDTH]), weights.lexical.take(features.slots)
+    hidden, lexical = np.empty((len(features.numbers), HIDDEN), np.float32), weights.lexical.take(features.slots)
     logits = (lexical[:, 0] + lexical[:, 1] + lexical[:, 2]).astype(float)
-    _finish(features.tags, weights.inputs[_WIDTH:], weights.outputs, hidden, logits)
+    _forward(features, weights.inputs[:_WIDTH].T.copy(), weights.inputs[_WIDTH:], weights.outputs, hidden, logits)
     return logits, hidden
 
 
