@@ -86,7 +86,7 @@ def probabilities(features: Features, weights: Weights) -> np.ndarray:
     "Each candidate's chance of being a keyword."
     return sigmoid(log_odds(features, weights)[0])
 
-# %% ../nbs/internals/model.ipynb #9535b0c7
+# %% ../nbs/internals/model.ipynb #56eb63e8
 FORMAT = 1
 BUNDLED = Path(str(files("facloc_kw") / "data" / "default.npz"))
 
@@ -102,7 +102,7 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         "Write the weights to a file that every later release can open."
-        arrays = {}
+        arrays: dict[str, np.ndarray] = {}
         for language, weights in self.weights.items():
             saved = weights._replace(lexical=(weights.lexical / LEXICAL_STEP).astype(np.int8))
             arrays |= {f"{language}.{name}": array for name, array in saved._asdict().items()}

@@ -104,7 +104,7 @@ def _stem_end(chars: np.ndarray, start: int, end: int, plural: bool) -> tuple[in
         end -= 2
     return end, False
 
-# %% ../nbs/internals/tokens.ipynb #884bfb71
+# %% ../nbs/internals/tokens.ipynb #7d321f37
 LONGEST_SENTENCE = 256
 
 
@@ -139,9 +139,9 @@ def _hashed(text: Text, tagged: Tagged, language: str) -> Tokens:
 
 
 _IRREGULAR = (
-    "child children man men woman women mouse mice foot feet tooth teeth goose geese life lives leaf leaves knife knives "
-    "shelf shelves criterion criteria phenomenon phenomena index indices matrix matrices vertex vertices corpus corpora "
-    "bacterium bacteria spectrum spectra stimulus stimuli nucleus nuclei fungus fungi"
+    "child children man men woman women mouse mice foot feet tooth teeth goose geese life lives leaf leaves "
+    "knife knives shelf shelves criterion criteria phenomenon phenomena index indices matrix matrices vertex vertices "
+    "corpus corpora bacterium bacteria spectrum spectra stimulus stimuli nucleus nuclei fungus fungi"
 )
 
 
