@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Units', 'Analysis', 'Batch', 'tag']
 
-# %% ../nbs/internals/batches.ipynb #41b1f518
+# %% ../nbs/internals/batches.ipynb #5bb2da79
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -16,10 +16,12 @@ from .candidates import Candidates, Occurrences, find_occurrences, group
 from .characters import Text
 from .documents import Document
 from .glossary import Matches, fuse, ragged, search
-from .languages import TAGGERS, fold_documents, languages_of
-from .tokens import Tagged, Tokens, describe
+from .languages import LANGUAGES, Language, fold_documents, languages_of
+from .spelling import Speller, as_written
+from .tokens import Tagged, Tokens
+from .usage import Usage, usage_of
 
-# %% ../nbs/internals/batches.ipynb #be004511
+# %% ../nbs/internals/batches.ipynb #8c827458
 class Units(NamedTuple):
     "The settings that decide what the candidates are."
 
@@ -31,27 +33,28 @@ class Units(NamedTuple):
 class Analysis(NamedTuple):
     "Documents in one language, with their tokens and candidates. `places` are their positions in the batch."
 
-    language: str
+    language: Language
     places: list[int]
     documents: list[Document]
     text: Text
     tokens: Tokens
     candidates: Candidates
-    notes: dict[str, Any]  # Where later stages keep what both counting and choosing need.
+    usage: Usage
+    spell: Speller
 
 
-def _find_candidates(text: Text, tagged: Tagged, language: str, units: Units) -> tuple[Tokens, Candidates]:
-    tokens = describe(text, tagged, language)
+def _find_candidates(text: Text, tagged: Tagged, language: Language, units: Units) -> tuple[Tokens, Candidates]:
+    tokens = language.describe(text, tagged)
     if units.glossary:
         tokens = fuse(text, tokens, search(text, tokens, units.glossary, language))
     if not units.include:
-        return tokens, group(tokens, find_occurrences(tokens, units.sub_phrases))
+        return tokens, group(text, tokens, find_occurrences(tokens, units.sub_phrases))
     matches = search(text, tokens, units.include, language)
     tokens = fuse(text, tokens, Matches(*(column[ragged(matches, tokens)] for column in matches)))
     spans = np.hstack([find_occurrences(tokens, units.sub_phrases), search(text, tokens, units.include, language)[:2]])
-    return tokens, group(tokens, Occurrences(*np.ascontiguousarray(np.unique(spans, axis=1))))
+    return tokens, group(text, tokens, Occurrences(*np.ascontiguousarray(np.unique(spans, axis=1))))
 
-# %% ../nbs/internals/batches.ipynb #901d3a4c
+# %% ../nbs/internals/batches.ipynb #c8335fc3
 @dataclass
 class Batch:
     "Documents that have been tagged. `languages` has one entry for each, and `tagged` one for each language."
@@ -84,11 +87,11 @@ class Batch:
         "One analysis for each language in the batch."
         if units not in self._analyses:
             analyses = []
-            for language, tagged in self.tagged.items():
-                places, documents, text = self._in_language(language)
-                analyses.append(
-                    Analysis(language, places, documents, text, *_find_candidates(text, tagged, language, units), {})
-                )
+            for code, tagged in self.tagged.items():
+                language, (places, documents, text) = LANGUAGES[code], self._in_language(code)
+                tokens, found = _find_candidates(text, tagged, language, units)
+                usage, spell = usage_of(text, tokens, found), as_written(documents, text, tokens, found, language)
+                analyses.append(Analysis(language, places, documents, text, tokens, found, usage, spell))
             self._analyses[units] = analyses
         return self._analyses[units]
 
@@ -99,9 +102,9 @@ def tag(documents: Sequence[Document], lang: str = "auto") -> Batch:
     languages = languages_of(documents, text) if lang == "auto" else [lang if any(d) else None for d in documents]
     batch = Batch(list(documents), languages)
     present = set(languages)
-    for language, tagger in TAGGERS.items():
-        if present == {language}:
-            batch._folded[language] = text
-        if language in present:
-            batch.tagged[language] = tagger(batch._in_language(language)[2])
+    for code, language in LANGUAGES.items():
+        if present == {code}:
+            batch._folded[code] = text
+        if code in present:
+            batch.tagged[code] = language.tag(batch._in_language(code)[2])
     return batch

@@ -5,18 +5,18 @@
 # %% auto #0
 __all__ = ['MOST_WORDS', 'Occurrences', 'find_occurrences', 'Candidates', 'group', 'locate', 'noun_runs']
 
-# %% ../nbs/tutorial/03_candidates.ipynb #e00aeed0
+# %% ../nbs/tutorial/03_candidates.ipynb #21ec72d2
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from .characters import Text
-from .compiled import kernel
+from .compiled import kernel, step
 from .documents import Document, in_batches
-from .hashing import key_of
-from .languages import TAGGERS, fold_documents
-from .tokens import CLOSES, CONTENT, JOINS, OPENS, PAPER_SHIFT, PROPER, SUFFIX, Tokens, describe
+from .hashing import BASE, key_of
+from .languages import LANGUAGES, fold_documents
+from .tokens import CLOSES, CONTENT, JOINS, OPENS, PAPER_SHIFT, PROPER, SUFFIX, Tokens
 
 # %% ../nbs/tutorial/03_candidates.ipynb #4502b33f
 MOST_WORDS = 6  # In a sub-phrase. A whole run may have twice as many.
@@ -68,14 +68,16 @@ def find_occurrences(tokens: Tokens, sub_phrases: bool) -> Occurrences:
     kept = ~(stem | (tokens.end[last] - tokens.start[first] == 1) & (cut_before | cut_after))
     return Occurrences(first[kept], last[kept])
 
-# %% ../nbs/tutorial/03_candidates.ipynb #e075047d
+# %% ../nbs/tutorial/03_candidates.ipynb #17e8c898
 class Candidates(NamedTuple):
     """The candidates of a batch; document `d` has `bounds[d]:bounds[d + 1]`. `debut` is a first occurrence.
 
+    `identity` is the same for the same keyword in any document. `key` is what corpora and models know it by.
     Occurrence `o` is of candidate `owner[o]`; document `d` has the occurrences `stretches[d]:stretches[d + 1]`.
     """
 
     key: np.ndarray
+    identity: np.ndarray
     debut: np.ndarray
     bounds: np.ndarray
     owner: np.ndarray
@@ -84,34 +86,48 @@ class Candidates(NamedTuple):
     stretches: np.ndarray
 
 
+@step
+def _slot(held: np.ndarray, holder: np.ndarray, name: int, oldest: int) -> int:
+    "Where `name` is, or belongs, in a hash table. A slot that holds a candidate from before `oldest` is free."
+    slot = name >> 8 & len(held) - 1
+    while holder[slot] >= oldest and held[slot] != name:
+        slot = slot + 1 & len(held) - 1
+    return slot
+
+
 @kernel
-def _group(tokens: Tokens, slots: np.ndarray, out: Candidates) -> None:
-    keys, debut, bounds, owner, first, last, stretches = out
-    hashes, powers, n = tokens.hash, tokens.power, 0
+def _group(text: Text, tokens: Tokens, held: np.ndarray, holder: np.ndarray, out: Candidates) -> None:
+    keys, identities, debut, bounds, owner, first, last, stretches = out
+    n = 0
     for document in range(len(bounds) - 1):
         for occurrence in range(stretches[document], stretches[document + 1]):
-            value = np.uint64(0)
-            for at in range(first[occurrence], last[occurrence] + 1):
-                value = value * powers[at] + hashes[at]
-            key = key_of(value)
-            slot = key >> 8 & len(slots) - 1
-            # A slot that holds an earlier document's candidate is free.
-            while slots[slot] >= bounds[document] and keys[slots[slot]] != key:
-                slot = slot + 1 & len(slots) - 1
-            if slots[slot] < bounds[document]:
-                slots[slot], keys[n], debut[n], n = n, key, occurrence, n + 1
-            owner[occurrence] = slots[slot]
+            value = sense = written = np.uint64(0)
+            for at in range(tokens.start[first[occurrence]], tokens.end[last[occurrence]]):
+                written = written * np.uint64(BASE) + np.uint64(text.chars[at] << 4 | text.kind[at])
+            as_written = _slot(held, holder, key_of(written), bounds[document])
+            if holder[as_written] < bounds[document]:
+                for at in range(first[occurrence], last[occurrence] + 1):
+                    value = value * tokens.power[at] + tokens.hash[at]
+                    sense = sense * tokens.sense_power[at] + tokens.sense[at]
+                held[as_written], holder[as_written], identity = key_of(written), n, key_of(sense)
+                slot = _slot(held, holder, identity, bounds[document])
+                if holder[slot] < bounds[document]:
+                    held[slot], holder[slot] = identity, n
+                    keys[n], identities[n], debut[n], n = key_of(value), identity, occurrence, n + 1
+                holder[as_written] = holder[slot]
+            owner[occurrence] = holder[as_written]
         bounds[document + 1] = n
 
 
-def group(tokens: Tokens, occurrences: Occurrences) -> Candidates:
+def group(text: Text, tokens: Tokens, occurrences: Occurrences) -> Candidates:
     "Gather each document's occurrences into candidates."
     n, stretches = len(occurrences.first), occurrences.first.searchsorted(tokens.bounds[::2])
-    slots = np.full(4 << int((stretches[1:] - stretches[:-1]).max()).bit_length(), -1, np.int32)
-    key, debut, owner = np.empty(n, np.int64), np.empty(n, np.int32), np.empty(n, np.int32)
-    found = Candidates(key, debut, np.zeros_like(stretches), owner, *occurrences, stretches)
-    _group(tokens, slots, found)
-    return found._replace(key=key[: found.bounds[-1]], debut=debut[: found.bounds[-1]])
+    room = 4 << int((stretches[1:] - stretches[:-1]).max()).bit_length()
+    key, identity, debut, owner = (np.empty(n, kind) for kind in (np.int64, np.int64, np.int32, np.int32))
+    found = Candidates(key, identity, debut, np.zeros_like(stretches), owner, *occurrences, stretches)
+    _group(text, tokens, np.empty(room, np.int64), np.full(room, -1, np.int32), found)
+    n = found.bounds[-1]
+    return found._replace(key=key[:n], identity=identity[:n], debut=debut[:n])
 
 
 def locate(text: Text, tokens: Tokens, found: Candidates, occurrences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -124,8 +140,8 @@ def noun_runs(texts: Iterable[str], lang: str = "ja", sub_phrases: bool = False)
     runs = []
     for documents in in_batches(map(Document, texts)):
         text, source = fold_documents(documents), "".join(f"\n{document.text}\n" for document in documents)
-        tokens = describe(text, TAGGERS[lang](text), lang)
-        found = group(tokens, find_occurrences(tokens, sub_phrases))
+        tokens = LANGUAGES[lang].tokens(text)
+        found = group(text, tokens, find_occurrences(tokens, sub_phrases))
         phrases = [source[start:end] for start, end in zip(*locate(text, tokens, found, found.debut), strict=True)]
         runs += [phrases[start:end] for start, end in zip(found.bounds, found.bounds[1:], strict=False)]
     return runs

@@ -5,41 +5,62 @@
 # %% auto #0
 __all__ = ['Function', 'wide', 'kernel', 'step']
 
-# %% ../nbs/internals/compiled.ipynb #41a4be85
+# %% ../nbs/internals/compiled.ipynb #65b30dbc
 import sys
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
-from numba.core.caching import FunctionCache
+import numpy as np
+from numba.core import config, event
+from numba.core.caching import FunctionCache, NullCache
 from numba.core.runtime import rtsys
 
-# %% ../nbs/internals/compiled.ipynb #86c74a35
+# %% ../nbs/internals/compiled.ipynb #56ad2ba2
+if config.DISABLE_JIT:  # type: ignore[attr-defined]
+    raise ValueError("facloc-kw cannot run without numba's compiler: unset NUMBA_DISABLE_JIT")
+
+# %% ../nbs/internals/compiled.ipynb #0e3ccfd9
+def _ingredients(code: CodeType, scope: dict[str, Any]) -> Iterator[Any]:
+    yield code.co_code, code.co_names
+    for constant in code.co_consts:
+        yield list(_ingredients(constant, scope)) if isinstance(constant, CodeType) else constant
+    modules = [scope[name] for name in code.co_names if isinstance(scope.get(name), ModuleType)]
+    for names in scope, *(vars(module) for module in modules if module not in (np, numba)):
+        for value in map(names.get, code.co_names):
+            if isinstance(value, np.ndarray | np.generic):
+                yield value.tobytes()
+            elif isinstance(value, int | float | str | tuple):
+                yield value
+            elif callable(value):  # A kernel's name ends in its own checksum.
+                yield getattr(value, "__qualname__", None), getattr(value, "_fields", None)
+
+
 def _checksum(function: FunctionType) -> int:
-    code = function.__code__
-    parts: list[Any] = [code.co_code, [constant for constant in code.co_consts if not isinstance(constant, CodeType)]]
-    for value in map(function.__globals__.get, code.co_names):
-        if isinstance(value, int | float | tuple):
-            parts.append(value)
-        parts += [getattr(value, "__qualname__", None), getattr(value, "_fields", None)]
-    return zlib.crc32(repr(parts).encode())
+    return zlib.crc32(repr([*_ingredients(function.__code__, function.__globals__), config.BOUNDSCHECK]).encode())  # type: ignore[attr-defined]
 
-
+# %% ../nbs/internals/compiled.ipynb #920bcff3
 class _Cache(FunctionCache):
     def load_overload(self, signature: Any, target_context: Any) -> Any:
         # numba would first import all its compiler's libraries, SciPy among them, which doubles the start-up time.
         # Finished code needs only the runtime.
         rtsys.initialize(target_context)
-        with suppress(OSError):
+        try:
             return self._load_overload(signature, target_context)
-        return None
+        except Exception:  # A damaged pickle can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
 
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
 
+# %% ../nbs/internals/compiled.ipynb #80da3b9c
 Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels only fill arrays that they are given, so they can do without numba's costly reference counting.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -67,19 +88,28 @@ def step(function: Function) -> Function:
 # numba compiles a function again for each width of integer that it is passed; this widens one to the usual.
 wide = cast(Callable[[Any], int], numba.int64)
 
-# %% ../nbs/internals/compiled.ipynb #46b2989c
+# %% ../nbs/internals/compiled.ipynb #8e5d0e4d
+_ONCE = "facloc-kw: compiling for this machine; this takes some seconds, once"
+_EVERY_RUN = (
+    "facloc-kw: compiling, which takes some seconds in every run, as no cache folder is writable; "
+    "set NUMBA_CACHE_DIR to one that is"
+)
+
+
 class _CompileNotice(event.Listener):
     "Speaks once, when compiling this package's kernels has taken long enough to notice."
 
     started: float | None = None
-    spoken = False
+    spoken = kept = False
 
     def on_start(self, compiling: event.Event) -> None:
-        if self.spoken or not compiling.data["dispatcher"].py_func.__module__.startswith("facloc_kw."):
+        dispatcher = compiling.data["dispatcher"]
+        if self.spoken or not dispatcher.py_func.__module__.startswith("facloc_kw."):
             return
         self.started = self.started or time.monotonic()
+        self.kept |= not isinstance(dispatcher._cache, NullCache)
         if time.monotonic() - self.started > 0.5:
-            print("facloc-kw: compiling for this machine; this takes some seconds, once", file=sys.stderr)
+            print(_ONCE if self.kept else _EVERY_RUN, file=sys.stderr)
             self.spoken = True
 
     def on_end(self, compiling: event.Event) -> None:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Extractor', 'extract']
 
-# %% ../nbs/internals/extractor.ipynb #b4e1ff19
+# %% ../nbs/internals/extractor.ipynb #b0abbfc9
 import dataclasses
 import warnings
 from collections import deque
@@ -13,20 +13,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, Literal, Self
 
-from .answers import results_of
 from .batches import Batch, tag
+from .choices import choices_of
 from .corpus import Corpus
 from .documents import Document, as_document, as_documents, in_batches
 from .languages import UNSUPPORTED
 from .lessons import study
 from .model import Model, weights_for
 from .objective import pose
-from .results import Result
+from .results import Result, results_of
 from .settings import Settings
 from .solver import solve_all
 from .training import fit_weights
 
-# %% ../nbs/internals/extractor.ipynb #9f3e6e2f
+# %% ../nbs/internals/extractor.ipynb #658515e9
 _UNSUPPORTED = (
     "the text does not look like Japanese or English, so it has no keywords; if it is, set lang (--lang) to ja or en"
 )
@@ -65,9 +65,8 @@ class Extractor(Settings):
         results: dict[int, Result] = {}
         for analysis in batch.analyses(self.units):
             posed = pose(analysis, self)
-            results.update(
-                zip(analysis.places, results_of(analysis, posed, solve_all(posed.programs, self.solver)), strict=True)
-            )
+            choices = choices_of(analysis, posed, solve_all(posed.programs, self.solver))
+            results.update(zip(choices.places, results_of(choices, batch.documents), strict=True))
         return [
             results[place]
             if place in results

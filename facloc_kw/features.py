@@ -22,7 +22,7 @@ from .corpus import Corpus
 from .hashing import SPARE_BITS, Table, find, key_of, look_up, word_hash
 from .relations import Abbreviations, Nesting
 from .tokens import Tokens
-from .usage import Usage, default_keys, usage_of
+from .usage import Usage, flagged_keys
 
 # %% ../nbs/internals/features.ipynb #94044d96
 _WORD_FACTS = {
@@ -189,7 +189,7 @@ def _from_the_words(found: Candidates, word_at: np.ndarray, facts: np.ndarray, n
 
 def features_of(analysis: Analysis, corpus: Corpus, nested: Nesting, defined: Abbreviations) -> Features:
     "Describe every candidate. The columns of `numbers` are those of `FEATURES`."
-    text, tokens, found, usage = analysis.text, analysis.tokens, analysis.candidates, usage_of(analysis)
+    text, tokens, found, usage = analysis.text, analysis.tokens, analysis.candidates, analysis.usage
     n, words = len(found.key), usage.words
     totals, copies = corpus.company(analysis)
     others, titled = totals[0] - copies, totals[3] - copies * (tokens.bounds[1::2] - tokens.bounds[:-1:2] > 1)
@@ -197,7 +197,7 @@ def features_of(analysis: Analysis, corpus: Corpus, nested: Nesting, defined: Ab
     company = np.stack([others * scale, titled / np.maximum(others, 1)], axis=1)
     elsewhere = np.zeros((n + len(words.key), 4), np.float32)
     if others.any():
-        flagged = default_keys(analysis)
+        flagged = flagged_keys(analysis.candidates, analysis.usage)
         counts = look_up(corpus.table, flagged >> SPARE_BITS << SPARE_BITS)
         _count_elsewhere(counts[:n], flagged[:n], found.bounds, copies, scale, elsewhere[:n])
         _count_elsewhere(counts[n:], flagged[n:], words.bounds, copies, scale, elsewhere[n:])
@@ -210,7 +210,7 @@ def features_of(analysis: Analysis, corpus: Corpus, nested: Nesting, defined: Ab
     np.log1p(numbers, out=numbers)
 
     facts = np.zeros((len(words.key) + 1, _FACTS_OF_A_WORD), np.float32)  # The last row is for words such as "of".
-    _word_facts(text, tokens, usage, zipf_table(analysis.language), elsewhere[n:], company, facts)
+    _word_facts(text, tokens, usage, zipf_table(analysis.language.code), elsewhere[n:], company, facts)
     word_at = np.full(len(tokens.tag), -1, np.int32)
     word_at[words.first] = words.owner
     _from_the_words(found, word_at, np.log1p(facts, out=facts), numbers)

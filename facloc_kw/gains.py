@@ -6,7 +6,7 @@
 __all__ = ['DELTA', 'GainFunction', 'OUTPUT_GAINS', 'sentence_pairs', 'pair_keys', 'paper_keys', 'Evidence', 'gather_evidence',
            'tf', 'idf', 'position_weights', 'pc', 'tf_pi', 'cooccurrence', 'normalised']
 
-# %% ../nbs/tutorial/05_gains.ipynb #4d3ea32d
+# %% ../nbs/tutorial/05_gains.ipynb #4e1ca532
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,13 +14,11 @@ from functools import cached_property
 import numpy as np
 
 from .batches import Analysis
-from .candidates import locate
 from .compiled import kernel
 from .corpus import Corpus
 from .hashing import SPARE_BITS, look_up
-from .spelling import shown_occurrences, spell
 
-# %% ../nbs/tutorial/05_gains.ipynb #6b6e8923
+# %% ../nbs/tutorial/05_gains.ipynb #2d00ed19
 @kernel
 def _pairs(sentences: np.ndarray, members: np.ndarray, pairs: np.ndarray) -> None:
     n = 0
@@ -106,20 +104,18 @@ class Evidence:
 
 def gather_evidence(analysis: Analysis, corpus: Corpus) -> list[Evidence]:
     "The evidence for each document of an analysis."
-    _, _, documents, text, tokens, found, _ = analysis
+    tokens, found = analysis.tokens, analysis.candidates
     totals, copies = corpus.company(analysis)
-    starts, ends = locate(text, tokens, found, shown_occurrences(analysis))
 
     def evidence(at: int) -> Evidence:
         own, places = slice(*found.bounds[at : at + 2]), slice(*found.stretches[at : at + 2])
-        source, offset = f"{documents[at].title}\n{documents[at].text}", text.start[text.bounds[2 * at]]
         return Evidence(
             found.owner[places] - own.start, tokens.sentence[found.first[places]],
             max(1, int(tokens.sentence[tokens.bounds[2 * at + 2] - 1])), int(totals[0] - copies[at] + 1),
-            found.key[own], lambda: spell(source, starts[own] - offset, ends[own] - offset), corpus, copies[at],
+            found.key[own], lambda: analysis.spell(np.r_[own]), corpus, copies[at],
         )  # fmt: skip
 
-    return [evidence(at) for at in range(len(documents))]
+    return [evidence(at) for at in range(len(analysis.documents))]
 
 # %% ../nbs/tutorial/05_gains.ipynb #47ab976f
 DELTA = 1e-6

@@ -15,10 +15,10 @@ import numpy as np
 from .characters import HIRAGANA, LOWER, Text, fold
 from .compiled import kernel, wide
 from .hashing import Table, find, key_of, sorted_table, word_hash
-from .languages import TAGGERS
-from .tokens import AND, AUXILIARY, JOINS, MODIFIER, NOUN, PAPER_SHIFT, PRONOUN, TAGS, WORD, Tokens, describe
+from .languages import Language
+from .tokens import AND, AUXILIARY, JOINS, MODIFIER, NOUN, PAPER_SHIFT, PRONOUN, TAGS, WORD, Tokens
 
-# %% ../nbs/internals/glossary.ipynb #17d54f04
+# %% ../nbs/internals/glossary.ipynb #7a64e6c7
 class PhraseList(NamedTuple):
     "A list of phrases, ready to be searched for. None has more than `longest` characters."
 
@@ -31,25 +31,25 @@ def _phrase_keys(text: Text, tokens: Tokens, keys: np.ndarray) -> None:
     for phrase in range(len(keys)):
         first, stop, value = tokens.bounds[2 * phrase + 1], tokens.bounds[2 * phrase + 2] - 1, np.uint64(0)
         for at in range(first, stop):
-            value = value * tokens.power[at] + tokens.hash[at]
+            value = value * tokens.sense_power[at] + tokens.sense[at]
         start, end = wide(text.bounds[2 * phrase + 1]), text.bounds[2 * phrase + 2] - 1
         # In a sentence the tagger may split the phrase in another way, so its plain spelling counts too.
         keys[phrase, 0], keys[phrase, 1] = key_of(value), key_of(word_hash(text.chars, text.kind, start, end)[0])
 
 
-def phrase_keys(phrases: Sequence[str], language: str) -> np.ndarray:
-    "The two keys that each phrase may have as a candidate."
+def phrase_keys(phrases: Sequence[str], language: Language) -> np.ndarray:
+    "The two identities that each phrase may have as a candidate."
     text, keys = fold([part for phrase in phrases for part in ("", phrase)]), np.empty((len(phrases), 2), np.int64)
-    _phrase_keys(text, describe(text, TAGGERS[language](text), language), keys)
+    _phrase_keys(text, language.tokens(text), keys)
     return keys
 
 
 @lru_cache(maxsize=32)
-def _prepared(phrases: tuple[str, ...], language: str) -> PhraseList:
+def _prepared(phrases: tuple[str, ...], language: Language) -> PhraseList:
     keys = np.unique(phrase_keys(phrases, language))
     return PhraseList(sorted_table(keys, np.ones(len(keys), np.int32)), 2 * max(map(len, phrases)))
 
-# %% ../nbs/internals/glossary.ipynb #516a4429
+# %% ../nbs/internals/glossary.ipynb #e9530686
 class Matches(NamedTuple):
     "Where phrases stand: their first and last tokens, and their offsets in the folded text."
 
@@ -74,13 +74,13 @@ def _search(text: Text, tokens: Tokens, phrases: PhraseList, found: np.ndarray) 
                 for last in range(first, stop):
                     if starts[last] - start > phrases.longest:
                         break
-                    piece, more, power = max(start, starts[last]), tokens.hash[last], tokens.power[last]
+                    piece, more, power = max(start, starts[last]), tokens.sense[last], tokens.sense_power[last]
                     for end in range(piece + 1, ends[last] + 1):
                         if end < ends[last] and kind[end - 1] != HIRAGANA:
                             continue
                         whole = piece == starts[last] and end == ends[last]
                         more, power = (
-                            (tokens.hash[last], tokens.power[last])
+                            (tokens.sense[last], tokens.sense_power[last])
                             if whole
                             else word_hash(chars, kind, wide(piece), wide(end))
                         )
@@ -96,7 +96,7 @@ def _search(text: Text, tokens: Tokens, phrases: PhraseList, found: np.ndarray) 
 _IS_GRAMMAR = np.array([tag == PRONOUN or AUXILIARY <= tag <= AND and tag != MODIFIER for tag in range(len(TAGS))])
 
 
-def search(text: Text, tokens: Tokens, phrases: tuple[str, ...], language: str) -> Matches:
+def search(text: Text, tokens: Tokens, phrases: tuple[str, ...], language: Language) -> Matches:
     "Every place where one of `phrases` stands, overlapping or not, in order."
     found = np.empty((0, 4), np.int32)
     while phrases and (n := _search(text, tokens, _prepared(phrases, language), found)) > len(found):
@@ -111,7 +111,7 @@ def ragged(matches: Matches, tokens: Tokens) -> np.ndarray:
     "Which matches start or end inside a token."
     return (matches.start != tokens.start[matches.first]) | (matches.end != tokens.end[matches.last])
 
-# %% ../nbs/internals/glossary.ipynb #1738c6ac
+# %% ../nbs/internals/glossary.ipynb #bdc2920a
 def _without_overlaps(matches: Matches) -> Matches:
     kept, reached = [], -1
     firsts, lasts = matches.first.tolist(), matches.last.tolist()
@@ -129,14 +129,17 @@ def _fuse(text: Text, tokens: Tokens, matches: Matches, keep: np.ndarray) -> Non
     for match in range(len(matches.first)):
         first, last, start, end = matches.first[match], matches.last[match], matches.start[match], matches.end[match]
         value, power = tokens.hash[first], tokens.power[first]
+        sense, sense_power = tokens.sense[first], tokens.sense_power[first]
         for at in range(first + 1, last + 1):
             value, power, keep[at] = value * tokens.power[at] + tokens.hash[at], power * tokens.power[at], False
+            sense, sense_power = sense * tokens.sense_power[at] + tokens.sense[at], sense_power * tokens.sense_power[at]
         if start != tokens.start[first] or end != tokens.end[last]:
-            value, power = word_hash(text.chars, text.kind, wide(start), wide(end))
+            sense, sense_power = value, power = word_hash(text.chars, text.kind, wide(start), wide(end))
             tokens.roles[first], tokens.roles[last + 1] = 0, tokens.roles[last + 1] & ~joins
         tokens.start[first], tokens.end[first], tokens.tag[first] = start, end, NOUN
         tokens.roles[first] = tokens.roles[first] & joins | WORD | WORD << PAPER_SHIFT
         tokens.hash[first], tokens.power[first], tokens.key[first] = value, power, key_of(value)
+        tokens.sense[first], tokens.sense_power[first] = sense, sense_power
 
 
 def fuse(text: Text, tokens: Tokens, matches: Matches) -> Tokens:

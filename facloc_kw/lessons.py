@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAMPLING', 'Lesson', 'Review', 'quality', 'study']
 
-# %% ../nbs/internals/lessons.ipynb #fe2e4baa
+# %% ../nbs/internals/lessons.ipynb #90df37b2
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .batches import Analysis, tag
-from .candidates import locate
 from .corpus import Corpus
 from .documents import Document, as_document, rows_of
 from .features import Features, features_of
@@ -24,9 +23,8 @@ from .relations import Abbreviations, Nesting, abbreviations, nesting
 from .representation import related_links
 from .settings import Settings
 from .solver import solve_all
-from .spelling import source_of, spell
 from .steering import bar_synonyms
-from .usage import ALONE, default_keys, usage_of
+from .usage import ALONE, flagged_keys
 
 # %% ../nbs/internals/lessons.ipynb #c3996baa
 SAMPLING, _CROWD = 0.3, 150  # The share of wrong candidates kept; less in a document with more than a crowd of them.
@@ -64,21 +62,26 @@ def _labels(analysis: Analysis, gold: Sequence[Sequence[str]]) -> tuple[np.ndarr
     keys = phrase_keys([phrase for phrases in own for phrase in phrases], analysis.language)
     # Adding the document's number to a key keeps each document's phrases apart from the others'.
     wanted = keys + np.repeat(np.arange(len(own)), list(map(len, own)))[:, None]
-    offered = found.key + np.repeat(np.arange(len(own)), np.diff(found.bounds))
+    offered = found.identity + np.repeat(np.arange(len(own)), np.diff(found.bounds))
     return np.isin(offered, wanted), keys[~np.isin(wanted, offered).any(axis=1), 0]
 
 
 def _lesson(analysis: Analysis, labels: np.ndarray, corpus: Corpus, reviewed: int, rng: np.random.Generator) -> Lesson:
     sizes = np.diff(analysis.candidates.bounds)
     thinning = np.repeat(np.maximum(1, sizes / _CROWD), sizes)
-    features = features_of(analysis, corpus, nesting(analysis.candidates), abbreviations(analysis))
+    features = features_of(
+        analysis,
+        corpus,
+        nesting(analysis.candidates),
+        abbreviations(analysis.text, analysis.tokens, analysis.candidates),
+    )
     about_documents = (
         np.repeat(facts, sizes) for facts in (analysis.tokens.fingerprint, np.less(analysis.places, reviewed))
     )
     lesson = Lesson(features, labels, np.where(labels, 1, thinning), *about_documents)
     return lesson.where(labels | (rng.random(len(labels)) < SAMPLING / thinning))
 
-# %% ../nbs/internals/lessons.ipynb #8b21661f
+# %% ../nbs/internals/lessons.ipynb #c9d70f27
 _MOST_REVIEWED = 1000
 
 
@@ -97,12 +100,12 @@ class Review(NamedTuple):
 
 
 def _review(analysis: Analysis, gold: Sequence[Sequence[str]], corpus: Corpus) -> Review:
-    found, gap = analysis.candidates, "" if analysis.language == "ja" else " "  # English nests by whole words.
-    nested, defined = nesting(found), abbreviations(analysis)
-    phrases = spell(source_of(analysis), *locate(analysis.text, analysis.tokens, found, found.debut))
+    found, gap = analysis.candidates, analysis.language.gap  # English nests by whole words.
+    nested, defined = nesting(found), abbreviations(analysis.text, analysis.tokens, analysis.candidates)
+    phrases = analysis.spell(np.arange(len(found.key)))
     phrases = [gap + phrase.lower().replace("-", gap).removesuffix("s") + gap for phrase in phrases]
     wanted = np.array([len(gold[place]) for place in analysis.places])
-    features, standing = features_of(analysis, corpus, nested, defined), usage_of(analysis).phrases[:, ALONE] > 0
+    features, standing = features_of(analysis, corpus, nested, defined), analysis.usage.phrases[:, ALONE] > 0
     return Review(features, _labels(analysis, gold)[0], found.bounds, nested, defined, standing, phrases, wanted)
 
 
@@ -148,7 +151,11 @@ def study(records: Iterable[Any], settings: Settings, seed: int = 0) -> dict[str
             batch = tag(documents if titles else [Document(document.text) for document in documents], settings.lang)
             groups.append([(analysis, _labels(analysis, gold)) for analysis in batch.analyses(units)])
         counts = [
-            Corpus.tally(nothing.settings, 4, [(analysis, default_keys(analysis)) for analysis, _ in group])
+            Corpus.tally(
+                nothing.settings,
+                4,
+                [(analysis, flagged_keys(analysis.candidates, analysis.usage)) for analysis, _ in group],
+            )
             for group in groups
         ]
         whole[titles] = Corpus.merge([nothing, *counts])
@@ -159,10 +166,10 @@ def study(records: Iterable[Any], settings: Settings, seed: int = 0) -> dict[str
                     corpus = Corpus.merge(counts[at : at + size])
                 for analysis, (labels, absent) in group:
                     lesson = _lesson(analysis, labels, corpus, reviewed - at * _GROUP, rng)
-                    lessons[analysis.language].append(lesson._replace(absent=absent) if titles else lesson)
+                    lessons[analysis.language.code].append(lesson._replace(absent=absent) if titles else lesson)
     documents, gold = zip(*labelled[:reviewed] or [(Document(""), [])], strict=True)
     reviews = {
-        analysis.language: [_review(analysis, gold, whole[True])]
+        analysis.language.code: [_review(analysis, gold, whole[True])]
         for analysis in tag(documents, settings.lang).analyses(units)
     }
     joined = {language: Lesson.join(parts) for language, parts in lessons.items()}

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_IN_A_MATRIX', 'opening_costs', 'assemble', 'Posed', 'pose']
 
-# %% ../nbs/internals/objective.ipynb #98197da6
+# %% ../nbs/internals/objective.ipynb #c65a322e
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +19,9 @@ from .programs import BARRED, FORCED, Links, Programs, link
 from .relations import abbreviations, nesting
 from .representation import related_links
 from .settings import Settings
+from .spelling import Speller
 from .steering import bar_synonyms, constraints, excluded_by, favoured
-from .usage import ALONE, usage_of
+from .usage import ALONE
 
 # %% ../nbs/internals/objective.ipynb #9f8d885a
 MOST_IN_A_MATRIX = 2000
@@ -73,7 +74,7 @@ def opening_costs(bounds: np.ndarray, gains: np.ndarray, share: float) -> np.nda
     leading = np.bincount(document, ranked * (np.arange(len(gains)) - bounds[document] < 5), len(sizes)) / 5
     return (share * leading * (np.clip(sizes, 20, 2000) / 70) ** -0.15)[document]
 
-# %% ../nbs/internals/objective.ipynb #a9033145
+# %% ../nbs/internals/objective.ipynb #bf3c3d36
 def assemble(
     bounds: np.ndarray,
     gains: np.ndarray,
@@ -112,6 +113,7 @@ class Posed(NamedTuple):
     programs: Programs
     gains: np.ndarray
     pruned: np.ndarray
+    spell: Speller
 
 
 def pose(analysis: Analysis, settings: Settings) -> Posed:
@@ -126,8 +128,8 @@ def pose(analysis: Analysis, settings: Settings) -> Posed:
     if stages.sub_phrases:
         nested, defined, weights = (
             nesting(found),
-            abbreviations(analysis),
-            weights_for(settings.model, analysis.language),
+            abbreviations(analysis.text, analysis.tokens, analysis.candidates),
+            weights_for(settings.model, analysis.language.code),
         )
     if output:
         function = output if callable(output) else OUTPUT_GAINS[output]
@@ -143,9 +145,10 @@ def pose(analysis: Analysis, settings: Settings) -> Posed:
     else:
         links, unearned = related_links(gains, nested, defined, weights.representation)
         pruned = np.zeros(len(analysis.documents), int)
-    standing = True if representation else usage_of(analysis).phrases[:, ALONE] > 0
+    standing = True if representation else analysis.usage.phrases[:, ALONE] > 0
     return Posed(
         assemble(found.bounds, gains, links, unearned, state, standing, settings, None if output else weights),
         gains,
         pruned,
+        analysis.spell,
     )

@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['HEAD', 'FRONT', 'MIDDLE', 'Nesting', 'nesting', 'Abbreviations', 'abbreviations']
 
-# %% ../nbs/internals/relations.ipynb #89ccc2fa
+# %% ../nbs/internals/relations.ipynb #f4baaf5d
 from typing import NamedTuple
 
 import numpy as np
 
 from . import tokens as t
-from .batches import Analysis
 from .candidates import MOST_WORDS, Candidates
 from .characters import DIGIT, HIRAGANA, KANJI, Text
 from .compiled import kernel, step
@@ -31,7 +30,7 @@ class Nesting(NamedTuple):
 
 @kernel
 def _nest(found: Candidates, wholes: np.ndarray, parts: np.ndarray, places: np.ndarray) -> int:
-    _, debut, _, owner, first, last, _ = found
+    debut, owner, first, last = found.debut, found.owner, found.first, found.last
     n = 0
     for whole in range(len(debut)):
         at, start, end, own = debut[whole], first[debut[whole]], last[debut[whole]], n
@@ -62,7 +61,7 @@ def nesting(found: Candidates) -> Nesting:
         n = _nest(found, columns[0], columns[1], columns[2])
     return Nesting(columns[0, :n], columns[1, :n], columns[2, :n])
 
-# %% ../nbs/internals/relations.ipynb #5f919df3
+# %% ../nbs/internals/relations.ipynb #0215a5bc
 class Abbreviations(NamedTuple):
     "Candidate `short[p]` is defined as an abbreviation of `long[p]`."
 
@@ -122,8 +121,8 @@ def _find_definitions(text: Text, tokens: Tokens, found: Candidates, pairs: np.n
     return n
 
 
-def abbreviations(analysis: Analysis) -> Abbreviations:
+def abbreviations(text: Text, tokens: Tokens, found: Candidates) -> Abbreviations:
     "The abbreviations that the documents define."
-    pairs = np.empty((2, 4 * len(analysis.candidates.owner)), np.int32)
-    n = _find_definitions(analysis.text, analysis.tokens, analysis.candidates, pairs)
+    pairs = np.empty((2, 4 * len(found.owner)), np.int32)
+    n = _find_definitions(text, tokens, found, pairs)
     return Abbreviations(pairs[0, :n], pairs[1, :n])

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['write_report']
 
-# %% ../nbs/interfaces/report.ipynb #3a15fee6
+# %% ../nbs/interfaces/report.ipynb #c8d57b71
 import base64
 import hashlib
 import json
@@ -16,15 +16,15 @@ from typing import Any, TextIO
 
 from .highlight import COLOURS, Spans, pieces, printable
 from .results import Result
-from .vocabulary import Vocabulary
+from .keyword_index import KeywordIndex
 
-# %% ../nbs/interfaces/report.ipynb #c2f812c6
+# %% ../nbs/interfaces/report.ipynb #f1e52816
 def _marked(text: str, spans: Iterable[Spans]) -> list[Any]:
     return [[piece, *ranks] if ranks else piece for piece, ranks in pieces(printable(text), spans)]
 
 
-def _record(identifier: str, result: Result, vocabulary: Vocabulary) -> dict[str, Any]:
-    numbers = vocabulary.add(keyword.text for keyword in result)
+def _record(identifier: str, result: Result, index: KeywordIndex) -> dict[str, Any]:
+    numbers = index.add(result)
     return {
         "id": str(identifier),
         "language": result.language,
@@ -36,7 +36,7 @@ def _record(identifier: str, result: Result, vocabulary: Vocabulary) -> dict[str
         "text": _marked(result.text, (keyword.spans for keyword in result)),
     }
 
-# %% ../nbs/interfaces/report.ipynb #493db6d2
+# %% ../nbs/interfaces/report.ipynb #5f2f42aa
 def _json(value: Any) -> str:
     return printable(json.dumps(value, ensure_ascii=False, separators=(",", ":"))).replace("<", "\\u003c")
 
@@ -53,8 +53,8 @@ def _page() -> list[str]:
 def write_report(rows: Iterable[tuple[str, Result]], out: TextIO) -> None:
     "Write (id, result) rows as one self-contained page, a row at a time. `out` must encode UTF-8."
     before, after = _page()
-    vocabulary = Vocabulary()
+    index = KeywordIndex()
     out.write(before + '{"documents":[')
     for position, (identifier, result) in enumerate(rows):
-        out.write((",\n" if position else "") + _json(_record(identifier, result, vocabulary)))
-    out.write(f'],"names":{_json(vocabulary.names())},"colours":{_json(COLOURS)}}}{after}')
+        out.write((",\n" if position else "") + _json(_record(identifier, result, index)))
+    out.write(f'],"names":{_json(index.names())},"colours":{_json(COLOURS)}}}{after}')

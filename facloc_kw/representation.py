@@ -12,39 +12,44 @@ from .compiled import kernel
 from .programs import Links
 from .relations import HEAD, Abbreviations, Nesting
 
-# %% ../nbs/internals/representation.ipynb #34c81e95
+# %% ../nbs/internals/representation.ipynb #5c26bf7a
 ABBREVIATION_SHARE = 0.9
+_ABBREVIATION = 4  # Beside the four columns of `representation`.
 
 
 @kernel
-def _link(
-    gains: np.ndarray,
-    nested: Nesting,
-    defined: Abbreviations,
-    representation: np.ndarray,
-    links: Links,
-    unearned: np.ndarray,
-    at: np.ndarray,
+def _list_relatives(nested: Nesting, defined: Abbreviations, links: Links, how: np.ndarray, at: np.ndarray) -> None:
+    "Give each candidate a row: a place for itself, and then its relatives, those by abbreviation first."
+    (wholes, parts, places), (longs, shorts), (rows, target, _) = nested, defined, links
+    for pair in range(-len(longs), len(wholes)):
+        rows[(longs[pair] if pair < 0 else wholes[pair]) + 1] += 1
+        rows[(shorts[pair] if pair < 0 else parts[pair]) + 1] += 1
+    for i in range(len(at)):
+        rows[i + 1] += rows[i] + 1
+        at[i] = rows[i] + 1
+    for pair in range(-len(longs), len(wholes)):
+        i, j = (longs[pair], shorts[pair]) if pair < 0 else (wholes[pair], parts[pair])
+        target[at[i]], how[at[i]] = j, _ABBREVIATION if pair < 0 else places[pair] != HEAD
+        target[at[j]], how[at[j]] = i, _ABBREVIATION if pair < 0 else 2 + (places[pair] != HEAD)
+        at[i], at[j] = at[i] + 1, at[j] + 1
+
+# %% ../nbs/internals/representation.ipynb #730ea7f4
+@kernel
+def _price(
+    gains: np.ndarray, how: np.ndarray, weights: np.ndarray, links: Links, unearned: np.ndarray, linked_by: np.ndarray
 ) -> None:
     rows, target, gain = links
-    (wholes, parts, places), (longs, shorts) = nested, defined
-    for side in (wholes, parts, longs, shorts):
-        for i in side:
-            rows[i + 1] += 1
+    n = listed = 0
     for i in range(len(gains)):
-        rows[i + 1] += rows[i] + 1
-        target[rows[i]], gain[rows[i]], at[i] = i, gains[i], rows[i] + 1
-    for pair in range(len(wholes) + len(longs)):
-        other = pair - len(wholes)
-        i, j = (wholes[pair], parts[pair]) if other < 0 else (longs[other], shorts[other])
-        for upwards in range(2):
-            share, bonus = ABBREVIATION_SHARE, 0.0
-            if other < 0:
-                column = 2 * upwards + (places[pair] != HEAD)
-                share, bonus = representation[0, column], representation[1, column]
-            target[at[i]], gain[at[i]] = j, share * gains[j]
-            at[i], unearned[i] = at[i] + 1, unearned[i] + (share - bonus) * gains[j]
-            i, j = j, i
+        target[n], gain[n], linked_by[i], n = i, gains[i], i, n + 1
+        for at in range(listed + 1, rows[i + 1]):
+            j = target[at]
+            if linked_by[j] != i:
+                share = ABBREVIATION_SHARE if how[at] == _ABBREVIATION else weights[0, how[at]]
+                bonus = 0.0 if how[at] == _ABBREVIATION else weights[1, how[at]]
+                target[n], gain[n], linked_by[j], n = j, share * gains[j], i, n + 1
+                unearned[i] += (share - bonus) * gains[j]
+        listed, rows[i + 1] = rows[i + 1], n
 
 
 def related_links(
@@ -54,5 +59,6 @@ def related_links(
     n = len(gains)
     size = n + 2 * (len(nested.whole) + len(defined.long))
     links, unearned = Links(np.zeros(n + 1, np.int64), np.empty(size, np.int32), np.empty(size)), np.zeros(n)
-    _link(np.maximum(gains, 0), nested, defined, representation, links, unearned, np.empty(n, np.int64))
-    return links, unearned
+    _list_relatives(nested, defined, links, how := np.empty(size, np.uint8), np.empty(n, np.int64))
+    _price(np.maximum(gains, 0), how, representation, links, unearned, np.full(n, -1, np.int32))
+    return Links(links.rows, links.target[: links.rows[n]], links.gain[: links.rows[n]]), unearned

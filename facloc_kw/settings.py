@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PRESETS', 'Preset', 'Settings']
 
-# %% ../nbs/internals/settings.ipynb #e73865ae
+# %% ../nbs/internals/settings.ipynb #8a71d9ba
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
@@ -17,11 +17,11 @@ from .batches import Analysis, Units
 from .corpus import Corpus, describe_settings
 from .gains import OUTPUT_GAINS, GainFunction, cooccurrence, paper_keys
 from .hashing import string_keys
-from .languages import TAGGERS
+from .languages import LANGUAGES
 from .model import Model
-from .usage import default_keys
+from .usage import flagged_keys
 
-# %% ../nbs/internals/settings.ipynb #dda05f6a
+# %% ../nbs/internals/settings.ipynb #6f293c45
 class Preset(NamedTuple):
     "Which candidates, what a corpus counts and in how many columns, and which gains."
 
@@ -33,7 +33,7 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "default": Preset(True, default_keys, 4, None, None),
+    "default": Preset(True, lambda analysis: flagged_keys(analysis.candidates, analysis.usage), 4, None, None),
     "paper": Preset(False, paper_keys, 1, "tf_idf_pi", cooccurrence),
 }
 
@@ -91,7 +91,7 @@ class Settings:
         if self.max_k and self.min_k > self.max_k:
             raise ValueError(f"min_k ({self.min_k}) must not be above max_k ({self.max_k})")
         _check_choice("preset", self.preset, PRESETS)
-        _check_choice("lang", self.lang, ["auto", *TAGGERS])
+        _check_choice("lang", self.lang, ["auto", *LANGUAGES])
         _check_choice("solver", self.solver, ["auto", "mip"])
         if self.lam is not None and not (isinstance(self.lam, Real) and 0 <= self.lam <= 1):
             raise ValueError(f"lam (λ) must be a number from 0 to 1, not {self.lam!r}")

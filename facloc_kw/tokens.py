@@ -10,13 +10,13 @@ __all__ = ['NOUN', 'PLURAL', 'VERBAL', 'QUALITY', 'PROPER', 'PERSON', 'PLACE', '
            'LAST_NOUN', 'TAGS', 'JOINS', 'OPENS', 'CLOSES', 'CONTENT', 'WORD', 'PAPER_SHIFT', 'LONGEST_SENTENCE',
            'Tagged', 'is_spare_stop', 'Tokens', 'describe']
 
-# %% ../nbs/internals/tokens.ipynb #abd10321
+# %% ../nbs/internals/tokens.ipynb #a9f90517
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from .characters import Text, fold
+from .characters import LOWER, UPPER, Text, fold
 from .compiled import kernel, step, wide
 from .hashing import BASE, Table, key_of, look_up, sorted_table, word_hash
 
@@ -38,7 +38,7 @@ TAGS = (
 )
 # fmt: on
 
-# %% ../nbs/internals/tokens.ipynb #3ab56706
+# %% ../nbs/internals/tokens.ipynb #6fc17c94
 JOINS, OPENS, CLOSES, CONTENT = 1, 2, 4, 8
 WORD = OPENS | CLOSES | CONTENT
 PAPER_SHIFT = 4
@@ -73,7 +73,11 @@ def is_spare_stop(tags: np.ndarray, n: int, part_start: int, closes_part: bool) 
 
 
 class Tokens(NamedTuple):
-    "Tagged tokens with their hashes and sentence numbers. A document's `fingerprint` is a key for all its tokens."
+    """Tagged tokens with their hashes and sentence numbers. A document's `fingerprint` is a key for all its tokens.
+
+    `hash`, `power` and `key` follow a word's spelling. Saved files hold keys made from them, so their rules are fixed.
+    `sense` and `sense_power` start as copies, and a language may change them to join or part words.
+    """
 
     start: np.ndarray
     end: np.ndarray
@@ -83,6 +87,8 @@ class Tokens(NamedTuple):
     hash: np.ndarray
     power: np.ndarray
     key: np.ndarray
+    sense: np.ndarray
+    sense_power: np.ndarray
     sentence: np.ndarray
     fingerprint: np.ndarray
 
@@ -104,14 +110,14 @@ def _stem_end(chars: np.ndarray, start: int, end: int, plural: bool) -> tuple[in
         end -= 2
     return end, False
 
-# %% ../nbs/internals/tokens.ipynb #7d321f37
+# %% ../nbs/internals/tokens.ipynb #f2707ddd
 LONGEST_SENTENCE = 256
 
 
 @kernel
 def _describe(text: Text, english: bool, tokens: Tokens) -> None:
     chars, kind = text.chars, text.kind
-    start, end, tag, roles, bounds, hashes, powers, key, sentence, fingerprint = tokens
+    start, end, tag, roles, bounds, hashes, powers, key, sense, sense_power, sentence, fingerprint = tokens
     for document in range(len(fingerprint)):
         number, length, ended, whole = 0, 0, True, np.uint64(BASE)
         for at in range(bounds[2 * document], bounds[2 * document + 2]):
@@ -122,6 +128,8 @@ def _describe(text: Text, english: bool, tokens: Tokens) -> None:
             if ends_in_y:
                 value, power = value * np.uint64(BASE) + np.uint64(_Y), power * np.uint64(BASE)
             hashes[at], powers[at], key[at] = value, power, key_of(value)
+            symbol = end[at] - first == 2 and kind[first] == UPPER and kind[first + 1] == LOWER  # Mg is not MG.
+            sense[at], sense_power[at] = value + np.uint64(symbol) * np.uint64(1 << 32), power
             whole = whole * np.uint64(BASE) + np.uint64(key[at] | (at < bounds[2 * document + 1]))
             ended |= length >= LONGEST_SENTENCE and not roles[at] & (JOINS | JOINS << PAPER_SHIFT)
             if ended and tag[at] != STOP and not (number and tag[at] in (CLOSE, QUOTE) and start[at] == end[at - 1]):
@@ -130,11 +138,12 @@ def _describe(text: Text, english: bool, tokens: Tokens) -> None:
         fingerprint[document] = key_of(whole)
 
 
-def _hashed(text: Text, tagged: Tagged, language: str) -> Tokens:
+def _hashed(text: Text, tagged: Tagged, stems: bool) -> Tokens:
     n, documents = len(tagged.tag), len(tagged.bounds) // 2
-    hashes = np.empty(n, np.uint64), np.empty(n, np.uint64), np.empty(n, np.int64)
-    tokens = Tokens(*tagged, *hashes, np.empty(n, np.int32), np.empty(documents, np.int64))
-    _describe(text, language == "en", tokens)
+    (value, power, sense, sense_power), key = np.empty((4, n), np.uint64), np.empty(n, np.int64)
+    sentence, fingerprint = np.empty(n, np.int32), np.empty(documents, np.int64)
+    tokens = Tokens(*tagged, value, power, key, sense, sense_power, sentence, fingerprint)
+    _describe(text, stems, tokens)
     return tokens
 
 
@@ -151,20 +160,20 @@ def _irregular() -> tuple[Table, Tokens]:
     text = fold(_IRREGULAR.split())
     tags = np.resize(np.array([NOUN, PLURAL], np.uint8), len(text.bounds) - 1)
     listed = _hashed(
-        text, Tagged(text.bounds[:-1], text.bounds[1:] - 1, tags, tags, np.array([0, 0, len(tags)], np.int32)), "en"
+        text, Tagged(text.bounds[:-1], text.bounds[1:] - 1, tags, tags, np.array([0, 0, len(tags)], np.int32)), True
     )
     order = 2 * listed.key[1::2].argsort().astype(np.int32) + 1
     return sorted_table(listed.key[order], order), listed
 
 
-def describe(text: Text, tagged: Tagged, language: str) -> Tokens:
+def describe(text: Text, tagged: Tagged, stems: bool = False) -> Tokens:
     "Add hashes and sentence numbers to a tagger's output."
-    tokens = _hashed(text, tagged, language)
-    if language == "en":
+    tokens = _hashed(text, tagged, stems)
+    if stems:
         plurals, listed = _irregular()
         places = (tokens.tag == PLURAL).nonzero()[0]
         numbers = look_up(plurals, tokens.key[places])
         places, singulars = places[numbers > 0], numbers[numbers > 0] - 1
-        for ours, theirs in (tokens.hash, listed.hash), (tokens.power, listed.power), (tokens.key, listed.key):
-            ours[places] = theirs[singulars]
+        for column in "hash", "power", "key", "sense", "sense_power":
+            getattr(tokens, column)[places] = getattr(listed, column)[singulars]
     return tokens

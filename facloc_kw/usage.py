@@ -4,29 +4,27 @@
 
 # %% auto #0
 __all__ = ['COUNT', 'ALONE', 'LEFT_FREE', 'RIGHT_FREE', 'TITLE', 'TITLE_ALONE', 'FIRST', 'LAST', 'SENTENCE', 'EARLY', 'CAPITAL',
-           'Usage', 'usage_of', 'default_keys']
+           'TITLED', 'Usage', 'usage_of', 'flagged_keys']
 
-# %% ../nbs/internals/usage.ipynb #0d1c9d9a
+# %% ../nbs/internals/usage.ipynb #8e1b4ce3
 from typing import NamedTuple
 
 import numpy as np
 
 from . import tokens as t
-from .batches import Analysis
 from .candidates import Candidates, Occurrences, group
 from .characters import UPPER, Text
 from .compiled import kernel
-from .corpus import TITLED
 from .tokens import JOINS, Tokens
 
-# %% ../nbs/internals/usage.ipynb #4c1df7ac
+# %% ../nbs/internals/usage.ipynb #fac1c508
 COUNT, ALONE, LEFT_FREE, RIGHT_FREE, TITLE, TITLE_ALONE, FIRST, LAST, SENTENCE, EARLY, CAPITAL = range(11)
 
 
 @kernel
 def _tally(text: Text, tokens: Tokens, found: Candidates, uses: np.ndarray) -> None:
     tag, roles, sentence, kind, start = tokens.tag, tokens.roles, tokens.sentence, text.kind, tokens.start
-    _, _, _, owner, firsts, lasts, stretches = found
+    owner, firsts, lasts, stretches = found.owner, found.first, found.last, found.stretches
     for document in range(len(stretches) - 1):
         body = tokens.bounds[2 * document + 1]
         for occurrence in range(stretches[document], stretches[document + 1]):
@@ -58,22 +56,19 @@ class Usage(NamedTuple):
     word_counts: np.ndarray
 
 
-def usage_of(analysis: Analysis) -> Usage:
-    "Count the uses of candidates and of words, once for each analysis."
-    if "usage" not in analysis.notes:
-        uses = np.zeros((len(analysis.candidates.key), CAPITAL + 1), np.float32)
-        _tally(analysis.text, analysis.tokens, analysis.candidates, uses)
-        places = (analysis.tokens.tag <= t.LINK).nonzero()[0].astype(np.int32)
-        words = group(analysis.tokens, Occurrences(places, places))
-        analysis.notes["usage"] = Usage(uses, words, np.bincount(words.owner))
-    return analysis.notes["usage"]
+def usage_of(text: Text, tokens: Tokens, found: Candidates) -> Usage:
+    "Count the uses of candidates and of words."
+    _tally(text, tokens, found, uses := np.zeros((len(found.key), CAPITAL + 1), np.float32))
+    places = (tokens.tag <= t.LINK).nonzero()[0].astype(np.int32)
+    words = group(text, tokens, Occurrences(places, places))
+    return Usage(uses, words, np.bincount(words.owner))
 
-# %% ../nbs/internals/usage.ipynb #586a6b46
-_STANDS_ALONE, _RECURS, _AS_WORD = 1, 2, 0x5851F42D4C957F28
+# %% ../nbs/internals/usage.ipynb #0f76c130
+_STANDS_ALONE, _RECURS, TITLED, _AS_WORD = 1, 2, 4, 0x5851F42D4C957F28
 
 
-def default_keys(analysis: Analysis) -> np.ndarray:
+def flagged_keys(found: Candidates, usage: Usage) -> np.ndarray:
     "The flagged keys of the candidates, and then those of the words."
-    uses, words, word_counts = usage_of(analysis)
+    uses, words, word_counts = usage
     flags = _STANDS_ALONE * (uses[:, ALONE] > 0) + _RECURS * (uses[:, COUNT] > 1) + TITLED * (uses[:, TITLE] > 0)
-    return np.concatenate([analysis.candidates.key + flags, (words.key ^ _AS_WORD) + _RECURS * (word_counts > 1)])
+    return np.concatenate([found.key + flags, (words.key ^ _AS_WORD) + _RECURS * (word_counts > 1)])

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['KeywordVectorizer']
 
-# %% ../nbs/interfaces/vectorizer.ipynb #b40806d9
+# %% ../nbs/interfaces/vectorizer.ipynb #f80289e4
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Self
@@ -18,14 +18,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from .extractor import Extractor
 from .results import Result
-from .vocabulary import Vocabulary, spelling_key
+from .keyword_index import KeywordIndex
 
-# %% ../nbs/interfaces/vectorizer.ipynb #b72c91f8
-def _scores(result: Result) -> dict[str, float]:
-    "The score of each keyword by its spelling key. Of two variants, the better counts."
-    return {spelling_key(keyword.text): keyword.score for keyword in sorted(result, key=lambda keyword: keyword.score)}
-
-
+# %% ../nbs/interfaces/vectorizer.ipynb #ad65d8b9
 class KeywordVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turn documents into a sparse document–keyword matrix.
 
@@ -52,16 +47,14 @@ class KeywordVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
             raise ValueError(f"min_df must be a number of documents, 1 or more, not {self.min_df!r}")
         extractor = (self.extractor or Extractor()).replace(**({} if self.k is None else {"k": self.k}))
         results = extractor.fit_extract(X) if extractor.corpus is None else extractor.extract_many(X)
-        vocabulary = Vocabulary()
-        counts = Counter(
-            number for result in results for number in set(vocabulary.add(keyword.text for keyword in result))
-        )
-        names = sorted(name for number, name in enumerate(vocabulary.names()) if counts[number] >= self.min_df)
+        index = KeywordIndex()
+        counts = Counter(number for result in results for number in set(index.add(result)))
+        names = sorted((name, number) for number, name in enumerate(index.names()) if counts[number] >= self.min_df)
         if not names:
             raise ValueError(f"no keyword is in {self.min_df} or more of the {len(results)} documents: no columns")
         self.extractor_ = extractor
-        self.vocabulary_ = {name: column for column, name in enumerate(names)}
-        self._columns = {spelling_key(name): column for name, column in self.vocabulary_.items()}
+        self.vocabulary_ = {name: column for column, (name, _) in enumerate(names)}
+        self._index, self._columns = index, {number: column for column, (_, number) in enumerate(names)}
         return self._matrix(results)
 
     def transform(self, X: Iterable[Any]) -> csr_matrix:
@@ -77,9 +70,10 @@ class KeywordVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
     def _matrix(self, results: list[Result]) -> csr_matrix:
         values, columns, row_ends = [], [], [0]
         for result in results:
-            for key, score in _scores(result).items():
-                if key in self._columns:
-                    columns.append(self._columns[key])
+            # Should two keywords share a number, the better counts.
+            for number, score in {self._index.find(keyword): keyword.score for keyword in result[::-1]}.items():
+                if number in self._columns:
+                    columns.append(self._columns[number])
                     values.append(1.0 if self.binary else score)
             row_ends.append(len(columns))
         shape = (len(results), len(self._columns))

@@ -5,16 +5,13 @@ import io
 import re
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from facloc_kw.extractor import extract
-from facloc_kw.glossary import phrase_keys
 from facloc_kw.highlight import SHOWN_CHARACTERS, highlight, pieces
-from facloc_kw.results import CANDIDATE_ROW, Keyword, Result
-from facloc_kw.vocabulary import spelling_key
+from facloc_kw.results import Candidate, Keyword, Result
 
 
 def unmarked(page):
@@ -25,18 +22,15 @@ def unmarked(page):
 def result():
     text = "The mouse pad, the pad, mice, ink, $5_$ and a cable."
 
-    def row(phrase, *rest):
-        return (text.index(phrase) + 1, text.index(phrase) + 1 + len(phrase), *rest)
-
-    rows = [
-        row("mouse", 0.3, 1, 0.3, True),
-        row("mouse pad", 0.7, 0, 0.7, True),
-        row("pad", 0.4, 0, 0.2, True),
-        row("ink", 0.1, -1, 0, True),
-        row("$5_$", 0.0, -1, 0, False),
+    considered = [
+        Candidate("mouse", 0.3, "mouse", 0.3, True),
+        Candidate("mouse pad", 0.7, "mouse pad", 0.7, True),
+        Candidate("pad", 0.4, "mouse pad", 0.2, True),
+        Candidate("ink", 0.1, None, 0, True),
+        Candidate("$5_$", 0.0, None, 0, False),
     ]
     keywords = [Keyword("mouse pad", 0.7, [(4, 13)], [], ["pad"]), Keyword("mouse", 0.3, [(4, 9), (24, 28)], [], [])]
-    return Result(keywords, text, _rows=np.array(rows, CANDIDATE_ROW))
+    return Result(keywords, text, _considered=considered)
 
 
 SPAN = st.tuples(st.integers(0, 20), st.integers(1, 8)).map(lambda pair: (pair[0], sum(pair)))
@@ -116,20 +110,25 @@ def test_the_picture_draws_labels_as_text_and_leaves_fonts_alone(result):
     assert plt.rcParams["font.family"] == fonts
 
 
+def key(phrase):
+    return Keyword(phrase, 0, [], [], []).key
+
+
 @pytest.mark.parametrize(
     "one, other",
     [("boxes", "box"), ("caches", "cache"), ("classes", "class"), ("movies", "movie"), ("PCs", "PC"), ("menus", "MENU")]
-    + [("heat\npump", "HEAT PUMPS"), ("サーバー管理", "サーバ管理"), ("データ・ベース", "データベース")],
+    + [("heat\npump", "HEAT PUMPS"), ("サーバー管理", "サーバ管理"), ("データ・ベース", "データベース")]
+    + [("問い合わせ", "問合せ"), ("child", "children")],
 )
 def test_variants_share_a_key(one, other):
-    assert spelling_key(one) == spelling_key(other)
-    keys, other_keys = phrase_keys([one, other], "en" if one.isascii() else "ja")
-    assert set(keys) & set(other_keys), "as candidates, they should be one too"
+    assert key(one) == key(other)
 
 
-@pytest.mark.parametrize("one, other", [("HTTPS", "HTTP"), ("C#", "C"), ("スキー", "スキ"), ("1-2型", "12型")])
+@pytest.mark.parametrize(
+    "one, other", [("HTTPS", "HTTP"), ("C#", "C"), ("スキー", "スキ"), ("1-2型", "12型"), ("Mg", "MG")]
+)
 def test_different_words_keep_their_keys(one, other):
-    assert spelling_key(one) != spelling_key(other)
+    assert key(one) != key(other)
 
 
 def test_repeats_beside_punctuation_are_marked():

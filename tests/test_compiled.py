@@ -1,0 +1,39 @@
+"""The cache of machine code is never stale, and never in the way."""
+
+import os
+import subprocess
+import sys
+
+PROGRAM = """
+import limits as t
+from facloc_kw.compiled import kernel
+
+@kernel
+def most():
+    return t.MOST
+"""
+
+
+def run(folder, **environment):
+    command = [sys.executable, "-B", "-c", "import program; print(program.most())"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")} | environment
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_a_changed_constant_and_a_damaged_cache_are_compiled_again(tmp_path):
+    (tmp_path / "program.py").write_text(PROGRAM)
+    for most in 1, 2:
+        (tmp_path / "limits.py").write_text(f"MOST = {most}")
+        assert run(tmp_path).stdout == f"{most}\n"
+    for suffix in "nbi", "nbc":
+        assert (cached := list(tmp_path.rglob(f"*.{suffix}")))
+        for path in cached:
+            path.write_bytes(b"")
+        assert run(tmp_path).stdout == "2\n"
+        assert any(path.stat().st_size for path in cached), "the cache should be mended"
+
+
+def test_a_disabled_compiler_is_refused_by_name(tmp_path):
+    command = [sys.executable, "-m", "facloc_kw", "extract", "--sample"]
+    refused = subprocess.run(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, capture_output=True, text=True)
+    assert refused.returncode and "unset NUMBA_DISABLE_JIT" in refused.stderr and "Traceback" not in refused.stderr
