@@ -48,9 +48,48 @@ website:
           - reference/contributing.ipynb
       - section: Source
         contents:
-          - section: Internals
-            contents: internals/*.ipynb
-          - section: Interfaces
-            contents: interfaces/*.ipynb
-          - section: Evaluation
-            contents: evaluation/*.ipynb
+          - source/package.ipynb
+          - source/compiled.ipynb
+          - source/storage.ipynb
+          - source/documents.ipynb
+          - source/characters.ipynb
+          - source/hashing.ipynb
+          - section: languages
+            contents: source/languages/*.ipynb
+          - section: candidates
+            contents: source/candidates/*.ipynb
+          - source/batches.ipynb
+          - source/programs.ipynb
+          - section: solver
+            contents: source/solver/*.ipynb
+          - section: learned
+            contents: source/learned/*.ipynb
+          - section: selection
+            contents: source/selection/*.ipynb
+          - section: training
+            contents: source/training/*.ipynb
+          - section: display
+            contents: source/display/*.ipynb
+          - source/results.ipynb
+          - source/extractor.ipynb
+          - section: collection
+            contents: source/collection/*.ipynb
+          - section: report
+            contents: source/report/*.ipynb
+          - section: files
+            contents: source/files/*.ipynb
+          - source/vectorizer.ipynb
+          - source/distributed.ipynb
+          - section: benchmarks
+            contents: source/benchmarks/*.ipynb
+          - section: evaluation
+            contents: source/evaluation/*.ipynb
+          - source/experiments.ipynb
+          - source/findings.ipynb
+          - section: measuring
+            contents: source/measuring/*.ipynb
+          - section: cli
+            contents: source/cli/*.ipynb
+          - source/main.ipynb
+          - source/examples.ipynb
+          - source/illustrations.ipynb

@@ -3,7 +3,7 @@
 from configparser import ConfigParser
 from pathlib import Path
 
-from setuptools import setup
+from setuptools import find_packages, setup
 
 config = ConfigParser()
 config.read("settings.ini", encoding="utf-8")
@@ -20,7 +20,7 @@ setup(
     install_requires=settings["requirements"].split(),
     extras_require={name: needs.split() for name, needs in config["extras"].items() if name not in settings},
     entry_points={"console_scripts": settings["console_scripts"].split()},
-    packages=["facloc_kw"],
-    package_data={"facloc_kw": ["py.typed", "data/*"]},
+    packages=find_packages(include=["facloc_kw*"]),
+    package_data={"facloc_kw": ["py.typed", "data/*"], "facloc_kw.report": ["*.html", "*.css", "*.js"]},
     include_package_data=False,
 )

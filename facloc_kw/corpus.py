@@ -14,13 +14,12 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-
 from .batches import Analysis
+from .candidates.usage import TITLED
 from .compiled import kernel
 from .hashing import SPARE_BITS, Table, look_up, sorted_table
 from .languages import LANGUAGES
 from .storage import save_arrays, saved_arrays
-from .usage import TITLED
 
 # %% ../nbs/tutorial/04_corpus.ipynb #7ee93ebc
 @kernel

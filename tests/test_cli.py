@@ -16,11 +16,12 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from facloc_kw.cli import main, streaming
+from facloc_kw.cli.options import add_extractor_options
+from facloc_kw.files import messages
 from wcwidth import wcswidth
 
-from facloc_kw import Corpus, Extractor, documents, messages, streaming
-from facloc_kw.cli import main
-from facloc_kw.options import add_extractor_options
+from facloc_kw import Corpus, Extractor, documents
 
 TEXTS = [
     "水素燃料電池の耐久試験を行った。水素燃料電池は寒冷地でも動く。",

@@ -6,12 +6,11 @@ import re
 
 import matplotlib.pyplot as plt
 import pytest
+from facloc_kw.display.highlight import SHOWN_CHARACTERS, highlight, pieces
+from facloc_kw.extractor import extract
+from facloc_kw.results import Candidate, Keyword, Result
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from facloc_kw.extractor import extract
-from facloc_kw.highlight import SHOWN_CHARACTERS, highlight, pieces
-from facloc_kw.results import Candidate, Keyword, Result
 
 
 def unmarked(page):

@@ -7,9 +7,8 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-
-from facloc_kw import downloads
-from facloc_kw.downloads import Source, fetch, is_at_hand
+from facloc_kw.benchmarks import downloads
+from facloc_kw.benchmarks.downloads import Source, fetch, is_at_hand
 
 
 def zipped(text):

@@ -8,11 +8,11 @@ import zipfile
 import datasets
 import pandas as pd
 import pytest
+from facloc_kw.benchmarks.english_sources import read_conference, read_inspec
+from facloc_kw.benchmarks.gold_sets import SCHEMA, gold_splits, keyword_lists
+from facloc_kw.benchmarks.japanese_sources import read_jnlp, read_kaken, read_livedoor, read_wikinews
 
 from facloc_kw import gold_set, load_benchmark
-from facloc_kw.english_sources import read_conference, read_inspec
-from facloc_kw.gold_sets import SCHEMA, gold_splits, keyword_lists
-from facloc_kw.japanese_sources import read_jnlp, read_kaken, read_livedoor, read_wikinews
 
 PROSE = "市は駅の近くに新しい図書館を開いたと発表した。" * 6
 ROWS = [

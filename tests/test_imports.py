@@ -1,42 +1,67 @@
 """Imports run one way. Those inside functions, and those made only for type checking, count too."""
 
 import ast
-import re
 from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
 
 import facloc_kw
 
-SOURCES = {path.stem: path.read_text("utf-8") for path in Path(facloc_kw.__file__).parent.glob("[a-z]*.py")}
-FOLDERS = {name: re.search(r"File to edit: \.\./nbs/(\w+)/", source)[1] for name, source in SOURCES.items()}
+# A module or subpackage imports only itself and those before it.
+ORDER = """
+    compiled storage documents characters hashing parallel examples languages candidates batches corpus gains
+    programs brute_force mip solver learned selection training display results extractor collection report files
+    vectorizer distributed benchmarks evaluation experiments findings measuring cli __main__ illustrations
+""".split()  # noqa: SIM905
+ROOT = Path(facloc_kw.__file__).parent
+PATHS = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in ROOT.rglob("*.py")
+    if path.name != "_modidx.py" and path != ROOT / "__init__.py"
+}
 
 
-def imported_by(source):
+def module_of(dotted):
+    parts = dotted.split(".")[1:]
+    parts = facloc_kw._HOMES.get(parts[0], ".".join(parts)).split(".")
+    return next((name for end in range(len(parts), 0, -1) if (name := ".".join(parts[:end])) in PATHS), None)
+
+
+def imported_by(source, package):
     paths = []
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             paths += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            paths += [".".join(filter(None, [node.level and "facloc_kw", node.module, a.name])) for a in node.names]
+            paths += [f"{resolve_name('.' * node.level + (node.module or ''), package)}.{a.name}" for a in node.names]
         elif isinstance(node, ast.Attribute):
             paths.append(ast.unparse(node))
-    names = {path.split(".")[1] for path in paths if path.startswith("facloc_kw.")}
-    return {facloc_kw._HOMES.get(name, name) for name in names} & SOURCES.keys()
+    return {module_of(path) for path in paths if path.startswith("facloc_kw.")} - {None}
 
 
-IMPORTS = {name: imported_by(source) for name, source in SOURCES.items()}
+IMPORTS = {
+    name: imported_by(path.read_text("utf-8"), ".".join(path.parent.relative_to(ROOT.parent).parts))
+    for name, path in PATHS.items()
+}
 
 
 def test_every_form_of_import_is_seen():
-    source = "from . import tokens\nfrom .mip import x\ndef f():\n import facloc_kw.hub\n facloc_kw.Corpus.load"
-    assert imported_by(source) == {"tokens", "mip", "hub", "corpus"}
+    source = (
+        "from . import tokens\nfrom ..mip import x\ndef f():\n import facloc_kw.solver.search\n facloc_kw.Corpus.load"
+    )
+    assert imported_by(source, "facloc_kw.languages") == {"languages.tokens", "solver.search", "mip", "corpus"}
 
 
 def test_imports_form_no_cycle():
-    assert set(TopologicalSorter(IMPORTS).static_order()) == SOURCES.keys()
+    assert set(TopologicalSorter(IMPORTS).static_order()) == PATHS.keys()
 
 
-def test_extraction_imports_no_evaluation_module():
-    # `cli` gathers every command.
-    evaluation = {name for name, folder in FOLDERS.items() if folder == "evaluation"} | {"cli"}
-    assert not {(name, other) for name in IMPORTS.keys() - evaluation for other in IMPORTS[name] & evaluation}
+def test_each_part_imports_only_those_before_it():
+    def rank(name):
+        return ORDER.index(name.partition(".")[0])
+
+    assert not [(name, other) for name in IMPORTS for other in IMPORTS[name] if rank(other) > rank(name)]
+
+
+def test_the_top_level_stays_small():
+    assert len([path for path in ROOT.glob("*.py") if path.name != "_modidx.py"]) <= 22

@@ -12,12 +12,11 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-
-from facloc_kw import readers, tables
-from facloc_kw.columns import Layout
 from facloc_kw.documents import Document
-from facloc_kw.prose import html_document, markdown_document
-from facloc_kw.readers import list_files, read_records, read_rows
+from facloc_kw.files import readers, tables
+from facloc_kw.files.columns import Layout
+from facloc_kw.files.prose import html_document, markdown_document
+from facloc_kw.files.readers import list_files, read_records, read_rows
 
 HEADER = ["id", "件名", "本文"]
 ROWS = [

@@ -4,7 +4,6 @@ import re
 import shutil
 
 import pytest
-
 from facloc_kw.report import write_report
 from facloc_kw.results import Keyword, Result
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from facloc_kw.examples import ABSTRACT, TRANSLATION
+from facloc_kw.measuring.calibration import training_records
+from facloc_kw.storage import save_arrays, whole_file
 
 from facloc_kw import Corpus, Extractor, Model, evaluate
-from facloc_kw.calibration import training_records
-from facloc_kw.examples import ABSTRACT, TRANSLATION
-from facloc_kw.storage import save_arrays, whole_file
 
 FIXTURES = Path(__file__).parent / "fixtures"
 # The version-1 fixtures were made from these model-written texts. Neither they nor the fixtures may ever change.

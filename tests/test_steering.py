@@ -1,9 +1,9 @@
 """Exclusions, inclusions, seeds, glossaries and length limits. The texts are model-written."""
 
 import pytest
+from facloc_kw.examples import ABSTRACT
 
 from facloc_kw import extract
-from facloc_kw.examples import ABSTRACT
 
 PRESETS = pytest.mark.parametrize("preset", ["default", "paper"])
 
