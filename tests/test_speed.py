@@ -19,7 +19,7 @@ def sample():
 
 
 def test_every_part_exists():
-    assert all(callable(pkgutil.resolve_name(f"facloc_kw.{home}")) for home, _ in PARTS.values())
+    assert all(callable(pkgutil.resolve_name(f"facloc_kw.measuring.{home}")) for home, _ in PARTS.values())
 
 
 def test_a_run_is_recorded_with_its_machine(sample, tmp_path, monkeypatch, capsys):
