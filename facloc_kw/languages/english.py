@@ -61,7 +61,7 @@ def lexicon() -> Table:
     pairs += [(row[0], tag_of[row[1]]) for row in rows if len(row) > 1 and row[1] in tag_of and row[0].isalpha()]
     return word_table([word for word, _ in pairs], [tag for _, tag in pairs])
 
-# %% ../../nbs/source/languages/english.ipynb #c80e39f4
+# %% ../../nbs/source/languages/english.ipynb #cb6341f6
 _ENDINGS = {
     t.NOUN: "ss us is", t.PLURAL: "s", t.VERBAL: "ing", t.PARTICIPLE: "ed", t.MODIFIER: "ly",
     t.ADJECTIVE: "al ic ive ous ble ary less ar",
@@ -118,7 +118,7 @@ def _word_tag(
 @kernel
 def _scan(text: Text, words: Table, endings: Table, out: Tagged) -> None:
     chars, kind, parts = text.chars, text.kind, text.bounds
-    starts, ends, tags, _, bounds = out
+    starts, ends, tags, _, _, bounds = out
     n = 0
     for part in range(len(parts) - 1):
         at = line = wide(parts[part])
@@ -156,11 +156,11 @@ def _scan(text: Text, words: Table, endings: Table, out: Tagged) -> None:
             at = end
         bounds[part + 1] = n
 
-# %% ../../nbs/source/languages/english.ipynb #b1ffe1e8
+# %% ../../nbs/source/languages/english.ipynb #5282b4b2
 @kernel
 def _assign_roles(text: Text, tagged: Tagged) -> None:
     chars, kind = text.chars, text.kind
-    start, end, tag, roles, _ = tagged
+    start, end, tag, roles, _, _ = tagged
     for at in range(len(tag)):
         this, before = tag[at], tag[at - 1]  # The last token is a stop, so -1 is safe.
         after = tag[at + 1] if at + 1 < len(tag) else t.STOP

@@ -60,7 +60,7 @@ def _tag_of_context() -> np.ndarray:
     rows = (line.partition(" ")[2].split(",", 6) for line in lines)
     return np.array([tag_of(",".join(row[:4]), row[5] == "連用形-一般") for row in rows], np.uint8)
 
-# %% ../../nbs/tutorial/02_japanese.ipynb #86b56e34
+# %% ../../nbs/tutorial/02_japanese.ipynb #b58c311f
 _PIECE, _LONGEST_PIECE = 1000, 4000
 _FULL_STOP, _READING_MARK, _BLANK, _LETTER, _ONE, _COMMA, _ZERO, _STAR = map(ord, "。、 x1,0※")
 _STOPS = tuple(map(ord, "。.!?"))
@@ -105,7 +105,7 @@ def _read_answer(
 ) -> None:
     "Turn MeCab's numbers into tokens. It counts bytes of UTF-8, from the start of each piece."
     shown, origin, known, cuts = disguise
-    start, end, tag, _, bounds = out
+    start, end, tag, _, detail, bounds = out
     n = at = byte = piece = part = number = last_byte = 0
     for digit in answer:
         if digit >= _ZERO:
@@ -128,7 +128,7 @@ def _read_answer(
                 if char != _BLANK and not spare:
                     if not joined or known[at] != _NO_TAG:  # Terms and stops are tokens of their own.
                         start[n], tag[n] = origin[at], tag_of[number] if known[at] == _NO_TAG else known[at]
-                        n += 1
+                        detail[n], n = number if known[at] == _NO_TAG else 0, n + 1
                     end[n - 1], bounds[part + 1], joined = origin[at + 1], n, known[at] == _NO_TAG
                 at, byte = at + 1, byte + 1 + (char >= 0x80) + (char >= 0x800) + (char >= 0x10000)
             last_byte = 0

@@ -44,14 +44,14 @@ def _listed() -> Table:
     pairs = [(word, group) for group, words in _WORDS.items() for word in words.split()]
     return word_table([word for word, _ in pairs], [group for _, group in pairs])
 
-# %% ../../nbs/source/languages/japanese_runs.ipynb #67f6715b
+# %% ../../nbs/source/languages/japanese_runs.ipynb #1a123b75
 _BLANK, _TAB, _EQUALS, _PERCENT = map(ord, " \t=%")
 
 
 @kernel
 def _correct(text: Text, listed: Table, tagged: Tagged, group: np.ndarray) -> None:
     chars, kind = text.chars, text.kind
-    start, end, tag, roles, _ = tagged
+    start, end, tag, roles, _, _ = tagged
     keys, groups, buckets, shift = listed
     for at in range(len(tag)):
         first, last, this = wide(start[at]), wide(end[at]), tag[at]
@@ -118,7 +118,7 @@ def _correct(text: Text, listed: Table, tagged: Tagged, group: np.ndarray) -> No
 @kernel
 def _assign_roles(text: Text, tagged: Tagged, group: np.ndarray) -> None:
     chars, kind = text.chars, text.kind
-    (start, end, tag, roles, _), latin = tagged, False
+    (start, end, tag, roles, _, _), latin = tagged, False
     for at in range(len(tag)):
         this, before, length = tag[at], tag[at - 1], end[at] - start[at]  # The last token is a stop, so -1 is safe.
         left, right, gap = kind[end[at - 1] - 1], kind[start[at]], start[at] - end[at - 1]

@@ -7,8 +7,9 @@ __all__ = ['NOUN', 'PLURAL', 'VERBAL', 'QUALITY', 'PROPER', 'PERSON', 'PLACE', '
            'COUNTER', 'NUMBER', 'ADJECTIVE', 'PARTICIPLE', 'PREFIX', 'SUFFIX', 'ADJECTIVE_SUFFIX', 'ADVERB_SUFFIX',
            'LINK', 'FORMAL', 'PRONOUN', 'DATE', 'VERB', 'AUXILIARY', 'MODIFIER', 'DETERMINER', 'PARTICLE', 'OF',
            'TOPIC', 'SUBJECT', 'OBJECT', 'TO', 'AND', 'OPEN', 'CLOSE', 'QUOTE', 'COMMA', 'STOP', 'SIGN', 'OTHER',
-           'LAST_NOUN', 'TAGS', 'JOINS', 'OPENS', 'CLOSES', 'CONTENT', 'WORD', 'PAPER_SHIFT', 'LONGEST_SENTENCE',
-           'Tagged', 'is_spare_stop', 'Tokens', 'describe']
+           'LAST_NOUN', 'TAGS', 'IS_NAME', 'IS_COMMON_NOUN', 'IS_LATIN', 'IS_NOUN', 'IS_FIGURE', 'IS_SUFFIX', 'IN_TERM',
+           'IN_PHRASE', 'IS_GRAMMAR', 'IS_PUNCTUATION', 'JOINS', 'OPENS', 'CLOSES', 'CONTENT', 'WORD', 'PAPER_SHIFT',
+           'LONGEST_SENTENCE', 'any_of', 'Tagged', 'is_spare_stop', 'Tokens', 'describe']
 
 # %% ../../nbs/source/languages/tokens.ipynb #a9f90517
 from functools import cache
@@ -37,19 +38,42 @@ TAGS = (
 )
 # fmt: on
 
-# %% ../../nbs/source/languages/tokens.ipynb #6fc17c94
+# %% ../../nbs/source/languages/tokens.ipynb #ca83c221
+def any_of(*tags: int) -> np.ndarray:
+    "The predicate that holds for just these tags."
+    holds = np.zeros(256, bool)
+    holds[list(tags)] = True
+    return holds
+
+
+IS_NAME = any_of(PROPER, PERSON, PLACE, COUNTRY)
+IS_COMMON_NOUN = any_of(NOUN, PLURAL, VERBAL, QUALITY)
+IS_LATIN = any_of(LATIN, ACRONYM)
+IS_NOUN = IS_COMMON_NOUN | IS_NAME | IS_LATIN
+IS_FIGURE = any_of(NUMBER, DATE)
+IS_SUFFIX = any_of(SUFFIX, ADJECTIVE_SUFFIX, ADVERB_SUFFIX)
+IN_TERM = IS_NOUN | any_of(ADVERBIAL, COUNTER, NUMBER, ADJECTIVE, PARTICIPLE, PREFIX, SUFFIX)  # Builds compounds.
+IN_PHRASE = IN_TERM | IS_SUFFIX | any_of(LINK)  # Can be part of a keyword.
+IS_GRAMMAR = any_of(PRONOUN, AUXILIARY, DETERMINER, PARTICLE, OF, TOPIC, SUBJECT, OBJECT, TO, AND)
+IS_PUNCTUATION = any_of(OPEN, CLOSE, QUOTE, COMMA, STOP, SIGN)
+
+# %% ../../nbs/source/languages/tokens.ipynb #e88b982e
 JOINS, OPENS, CLOSES, CONTENT = 1, 2, 4, 8
 WORD = OPENS | CLOSES | CONTENT
 PAPER_SHIFT = 4
 
 
 class Tagged(NamedTuple):
-    "A tagger's output. Offsets are into the folded text; part `p` has the tokens `bounds[p]:bounds[p + 1]`."
+    """A tagger's output. Offsets are into the folded text; part `p` has the tokens `bounds[p]:bounds[p + 1]`.
+
+    `detail` is the tagger's own finer class, such as MeCab's context id; 0 where there is none.
+    """
 
     start: np.ndarray
     end: np.ndarray
     tag: np.ndarray
     roles: np.ndarray
+    detail: np.ndarray
     bounds: np.ndarray
 
     @classmethod
@@ -57,12 +81,13 @@ class Tagged(NamedTuple):
         "Empty columns, long enough for any tagging of `text`."
         n = len(text.chars) + 1
         start, end = np.empty(n, np.int32), np.empty(n, np.int32)
-        return cls(start, end, np.empty(n, np.uint8), np.empty(n, np.uint8), np.zeros_like(text.bounds))
+        tag, roles, detail = np.empty(n, np.uint8), np.empty(n, np.uint8), np.zeros(n, np.uint16)
+        return cls(start, end, tag, roles, detail, np.zeros_like(text.bounds))
 
     def trimmed(self) -> "Tagged":
         "Without the unused room."
         n = self.bounds[-1]
-        return Tagged(self.start[:n], self.end[:n], self.tag[:n], self.roles[:n], self.bounds)
+        return Tagged(self.start[:n], self.end[:n], self.tag[:n], self.roles[:n], self.detail[:n], self.bounds)
 
 
 @step
@@ -82,6 +107,7 @@ class Tokens(NamedTuple):
     end: np.ndarray
     tag: np.ndarray
     roles: np.ndarray
+    detail: np.ndarray
     bounds: np.ndarray
     hash: np.ndarray
     power: np.ndarray
@@ -109,19 +135,19 @@ def _stem_end(chars: np.ndarray, start: int, end: int, plural: bool) -> tuple[in
         end -= 2
     return end, False
 
-# %% ../../nbs/source/languages/tokens.ipynb #f2707ddd
+# %% ../../nbs/source/languages/tokens.ipynb #f292f429
 LONGEST_SENTENCE = 256
 
 
 @kernel
 def _describe(text: Text, english: bool, tokens: Tokens) -> None:
     chars, kind = text.chars, text.kind
-    start, end, tag, roles, bounds, hashes, powers, key, sense, sense_power, sentence, fingerprint = tokens
+    start, end, tag, roles, _, bounds, hashes, powers, key, sense, sense_power, sentence, fingerprint = tokens
     for document in range(len(fingerprint)):
         number, length, ended, whole = 0, 0, True, np.uint64(BASE)
         for at in range(bounds[2 * document], bounds[2 * document + 2]):
             first, last, ends_in_y = wide(start[at]), wide(end[at]), False
-            if english and tag[at] <= LINK:
+            if english and IN_PHRASE[tag[at]]:
                 last, ends_in_y = _stem_end(chars, first, last, tag[at] == PLURAL)
             value, power = word_hash(chars, kind, first, last)
             if ends_in_y:
@@ -158,9 +184,8 @@ def _irregular() -> tuple[Table, Tokens]:
     "For each irregular plural, its number in the tokens of the list; its singular comes just before."
     text = fold(_IRREGULAR.split())
     tags = np.resize(np.array([NOUN, PLURAL], np.uint8), len(text.bounds) - 1)
-    listed = _hashed(
-        text, Tagged(text.bounds[:-1], text.bounds[1:] - 1, tags, tags, np.array([0, 0, len(tags)], np.int32)), True
-    )
+    columns = text.bounds[:-1], text.bounds[1:] - 1, tags, tags, tags.astype(np.uint16)
+    listed = _hashed(text, Tagged(*columns, np.array([0, 0, len(tags)], np.int32)), True)
     order = 2 * listed.key[1::2].argsort().astype(np.int32) + 1
     return sorted_table(listed.key[order], order), listed
 
