@@ -59,6 +59,10 @@ website:
           - section: candidates
             contents: source/candidates/*.ipynb
           - source/batches.ipynb
+          - section: corpus
+            contents: source/corpus/*.ipynb
+          - section: gains
+            contents: source/gains/*.ipynb
           - source/programs.ipynb
           - section: solver
             contents: source/solver/*.ipynb

@@ -1,17 +1,108 @@
-"""Every notebook runs from top to bottom, and its assertions hold."""
+"""Every notebook runs, each chapter takes the reader's own text, and pages keep to the conventions."""
 
+import ast
+import os
+import re
 import subprocess
-import sys
+import sysconfig
+from copy import deepcopy
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
+
+from facloc_kw.examples import TRANSLATION, other_abstracts
 
 NBS = Path(__file__).parents[1] / "nbs"
 NOTEBOOKS = sorted(path for path in NBS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
+CHAPTERS = [path for path in NOTEBOOKS if path.parent.name == "tutorial"]
+USER_PAGES = [path for path in NOTEBOOKS if "source" not in path.relative_to(NBS).parts]
+READERS_LINE = re.compile(r"^(texts?) = .*$", re.MULTILINE)
+READERS_TEXTS = {
+    "japanese": {"text": "\n".join(other_abstracts()[:6]), "texts": other_abstracts()},
+    "english": {"text": "The night train crosses the Alps.", "texts": TRANSLATION.split(". ")},
+}
 
 
-@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
-def test_notebook_runs(notebook):
-    command = [Path(sys.executable).with_name("nbdev-test"), "--n-workers", "0", notebook]
-    run = subprocess.run(command, capture_output=True, text=True)
+def name(path):
+    return path.relative_to(NBS).with_suffix("").as_posix()
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def code_cells(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+@pytest.fixture(autouse=True)
+def command_on_path(monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+
+
+@pytest.mark.parametrize("path", [path for path in NOTEBOOKS if path not in CHAPTERS], ids=name)
+def test_notebook_runs(path):
+    run = subprocess.run(["nbdev-test", "--n-workers", "0", path], capture_output=True, encoding="utf-8")
     assert run.returncode == 0, run.stdout + run.stderr
+
+
+@pytest.mark.parametrize("reader", ["sample", *READERS_TEXTS])
+@pytest.mark.parametrize("path", CHAPTERS, ids=name)
+def test_chapter_runs_cleanly_in_jupyter_with_each_cell_twice(path, reader):
+    notebook = read(path)
+    [own] = [cell for cell in code_cells(notebook) if "# Put any" in cell.source and READERS_LINE.search(cell.source)]
+    if reader in READERS_TEXTS:
+        own.source = READERS_LINE.sub(lambda line: f"{line[1]} = {READERS_TEXTS[reader][line[1]]!r}", own.source)
+    notebook.cells = [copy for cell in code_cells(notebook) for copy in (cell, deepcopy(cell))]
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": path.parent}}).execute()
+    assert not [output.text for cell in notebook.cells for output in cell.outputs if output.get("name") == "stderr"]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
+def test_the_first_cell_holds_only_a_title_and_a_question(path):
+    "The site drops whatever else stands there."
+    assert re.fullmatch(r"# .+\n+> .+\s*", read(path).cells[0].source)
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
+def test_a_folded_cell_opens_with_its_label(path):
+    for cell in code_cells(read(path)):
+        if cell.metadata.get("jupyter", {}).get("source_hidden"):
+            assert re.match(r"# \w", cell.source), cell.source
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
+def test_no_cell_has_a_hundred_lines(path):
+    assert max((len(cell.source.splitlines()) for cell in code_cells(read(path))), default=0) < 100
+
+
+def names_in(cells):
+    "The names that some cells bind, and those that they use."
+    python = "\n".join(re.sub(r"(?m)^(\s*)(\w+ = )?[!%](.*\\\n)*.*", r"\1\2...", cell.source) for cell in cells)
+    bound, used = set(), set()
+    for node in ast.walk(ast.parse(python)):
+        if isinstance(node, ast.Name):
+            (used if isinstance(node.ctx, ast.Load) else bound).add(node.id)
+        elif isinstance(node, ast.alias):
+            bound.add((node.asname or node.name).partition(".")[0])
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            bound.add(node.name)
+        elif isinstance(node, ast.arg):
+            bound.add(node.arg)
+    return bound, used
+
+
+@pytest.mark.parametrize("path", USER_PAGES, ids=name)
+def test_shown_code_needs_no_hidden_name(path):
+    cells = code_cells(read(path))
+    hidden = [cell for cell in cells if re.search(r"(?m)^#\| *(hide|(echo|include): *false)\s*$", cell.source)]
+    bound, used = names_in(cell for cell in cells if cell not in hidden)
+    assert not (used - bound) & names_in(hidden)[0]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
+def test_jupyter_accepts_the_file(path):
+    "`nbdev-test --save` leaves timings that it does not; `nbdev-clean` removes them."
+    nbformat.validate(read(path))

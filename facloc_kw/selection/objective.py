@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_IN_A_MATRIX', 'opening_costs', 'assemble', 'Posed', 'pose']
 
-# %% ../../nbs/source/selection/objective.ipynb #c65a322e
+# %% ../../nbs/source/selection/objective.ipynb #f4cf554b
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,8 @@ from ..candidates.relations import abbreviations, nesting
 from ..candidates.spelling import Speller
 from ..candidates.usage import ALONE
 from ..corpus import Corpus
-from ..gains import OUTPUT_GAINS, Evidence, GainFunction, gather_evidence, normalised
+from ..gains import OUTPUT_GAINS, GainFunction, normalised
+from ..gains.evidence import Evidence, gather_evidence
 from ..learned.features import features_of
 from ..learned.model import Weights, probabilities, weights_for
 from ..learned.representation import related_links

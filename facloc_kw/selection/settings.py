@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PRESETS', 'Preset', 'Settings']
 
-# %% ../../nbs/source/selection/settings.ipynb #8a71d9ba
+# %% ../../nbs/source/selection/settings.ipynb #f6a6bf3f
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
@@ -15,7 +15,8 @@ import numpy as np
 from ..batches import Analysis, Units
 from ..candidates.usage import flagged_keys
 from ..corpus import Corpus, describe_settings
-from ..gains import OUTPUT_GAINS, GainFunction, cooccurrence, paper_keys
+from ..gains import OUTPUT_GAINS, GainFunction, cooccurrence
+from ..gains.evidence import paper_keys
 from ..hashing import string_keys
 from ..languages import LANGUAGES
 from ..learned.model import Model
