@@ -5,23 +5,22 @@
 # %% auto #0
 __all__ = ['BENCHMARKS', 'Benchmark', 'is_downloaded', 'load_benchmark']
 
-# %% ../../nbs/source/benchmarks/index.ipynb #ce8ad5dd
-import json
-from collections.abc import Callable, Iterable, Iterator
+# %% ../../nbs/source/benchmarks/index.ipynb #067fd3bc
+from collections.abc import Callable, Iterable
 from functools import partial
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pooch
 from datasets import DatasetDict, DatasetInfo
-from . import english_sources, japanese_sources
+from . import english_sources, genre_sources, japanese_sources
 from .downloads import fetch, is_at_hand, sources_of
 from .gold_sets import gold_table
+from ..examples import sample_records
 
-# %% ../../nbs/source/benchmarks/index.ipynb #5944262f
+# %% ../../nbs/source/benchmarks/index.ipynb #0c355bda
 class Benchmark(NamedTuple):
-    "What a benchmark holds, whom to credit for it, and the function that reads its files."
+    "What a benchmark holds, whom to credit for it, the function that reads its files, and the preset that suits it."
 
     language: str
     description: str
@@ -29,12 +28,9 @@ class Benchmark(NamedTuple):
     licence: str
     citation: str
     read: Callable[[list[Path]], Iterable[dict[str, Any]]]
+    preset: str = "default"
 
-
-def _read_sample(_: list[Path]) -> Iterator[dict[str, Any]]:
-    return map(json.loads, (files("facloc_kw") / "data/sample_benchmark.jsonl").read_bytes().splitlines())
-
-
+# %% ../../nbs/source/benchmarks/index.ipynb #1abdf8dc
 _LIAAD = "https://github.com/LIAAD/KeywordExtractor-Datasets"
 _POSITION_RANK = "https://github.com/corinaflorescu/PositionRank"
 BENCHMARKS = {
@@ -108,7 +104,45 @@ BENCHMARKS = {
         "bundled with facloc-kw",
         "apache-2.0",
         "facloc-kw",
-        _read_sample,
+        lambda _: sample_records(),
+    ),
+}
+
+# %% ../../nbs/source/benchmarks/index.ipynb #1f0e37b8
+BENCHMARKS |= {
+    "jsai": Benchmark(
+        "ja",
+        "Abstracts of an artificial intelligence conference, with their authors' keywords",
+        "https://github.com/tobara289/jsai-datasets",
+        "unknown",
+        "人工知能学会全国大会 (JSAI) 2018 and 2019; collected by tobara289",
+        genre_sources.read_jsai,
+    ),
+    "protopedia": Benchmark(
+        "ja",
+        "Makers' descriptions of what they built, with their tags",
+        "https://github.com/F88/mugen-protopedia",
+        "cc-by-4.0",
+        "ProtoPedia (https://protopedia.net) and its contributors; collected by F88, edited",
+        genre_sources.read_protopedia,
+        preset="tags",
+    ),
+    "stackexchange": Benchmark(
+        "en",
+        "Questions on cooking and robotics, with their askers' tags; CC BY-SA, in the version of each post's date",
+        "https://github.com/mike-camp/stack-exchange-data-analysis",
+        "cc",
+        "Stack Exchange contributors; collected by mike-camp",
+        genre_sources.read_stackexchange,
+        preset="tags",
+    ),
+    "kpcrowd": Benchmark(
+        "en",
+        "News articles, each with about fifty phrases that crowd workers marked; for research and education only",
+        _LIAAD,
+        "other",
+        "Marujo et al. 2012",
+        genre_sources.read_kpcrowd,
     ),
 }
 

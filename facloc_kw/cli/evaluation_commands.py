@@ -63,13 +63,13 @@ def _input_files(args: argparse.Namespace, *others: str) -> list[str]:
     tables = [str(path) for path in Path(args.gold).rglob("*") if path.suffix.lower() in EXTENSIONS]
     return [path for path in [args.gold, *tables, *others, *option_files(args)] if os.path.isfile(path)]
 
-# %% ../../nbs/source/cli/evaluation_commands.ipynb #9ace87dd
+# %% ../../nbs/source/cli/evaluation_commands.ipynb #ec959f22
 def _benchmarks(_: argparse.Namespace) -> None:
     from facloc_kw.benchmarks import BENCHMARKS, is_downloaded
 
     for name, benchmark in BENCHMARKS.items():
         state = "at hand" if is_downloaded(name) else "downloaded on first use"
-        print(f"{name}  ({benchmark.language}, {state})\n  {benchmark.description}")
+        print(f"{name}  ({benchmark.language}, --preset {benchmark.preset}, {state})\n  {benchmark.description}")
         print(f"  source: {benchmark.source}\n  licence: {benchmark.licence}\n  cite: {benchmark.citation}")
 
 
