@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from ..results import Keyword
 
-# %% ../../nbs/source/collection/keyword_index.ipynb #04e65852
+# %% ../../nbs/source/collection/keyword_index.ipynb #0b2fcc2b
 class KeywordIndex:
     "The keywords of many documents, with the variants of each under one number."
 
@@ -20,21 +20,25 @@ class KeywordIndex:
         self._spellings: Counter[tuple[int, str]] = Counter()
         self._size = 0
 
+    def _find(self, text: str, key: int) -> int | None:
+        return self._numbers.get(text, self._numbers.get(key))
+
     def find(self, keyword: Keyword) -> int | None:
         "The number of a keyword, if it or a variant has been added."
-        return self._numbers.get(keyword.text, self._numbers.get(keyword.key))
+        return self._find(keyword.text, keyword.key)
+
+    def count(self, text: str, key: int, times: int = 1) -> int:
+        "Count a spelling, and give its number."
+        if (number := self._find(text, key)) is None:
+            number, self._size = self._size, self._size + 1
+        self._numbers[text] = number
+        self._numbers.setdefault(key, number)
+        self._spellings[number, text] += times
+        return number
 
     def add(self, keywords: Iterable[Keyword]) -> list[int]:
         "Count one document's keywords, and give their numbers."
-        numbers = []
-        for keyword in keywords:
-            if (number := self.find(keyword)) is None:
-                number, self._size = self._size, self._size + 1
-            self._numbers[keyword.text] = number
-            self._numbers.setdefault(keyword.key, number)
-            self._spellings[number, keyword.text] += 1
-            numbers.append(number)
-        return numbers
+        return [self.count(keyword.text, keyword.key) for keyword in keywords]
 
     def names(self) -> list[str]:
         "The commonest spelling of each keyword, by number. The earlier spelling wins a tie."
