@@ -35,8 +35,8 @@ def discoveries(chances: np.ndarray, tests: int) -> np.ndarray:
     passing = ordered[ordered * tests <= FALSE_DISCOVERIES * np.arange(1, len(ordered) + 1)]
     return chances <= passing.max(initial=-1)
 
-# %% ../../nbs/source/collection/contrast.ipynb #01985c9c
-FEWEST_DOCUMENTS = 3
+# %% ../../nbs/source/collection/contrast.ipynb #d4c13ec9
+FEWEST_DOCUMENTS, _FAINT = 3, 0.005
 
 
 def distinction(inside: np.ndarray, everywhere: np.ndarray, size: int, total: int) -> np.ndarray:
@@ -44,7 +44,7 @@ def distinction(inside: np.ndarray, everywhere: np.ndarray, size: int, total: in
     weight, tested = np.zeros(len(inside)), np.flatnonzero(inside >= FEWEST_DOCUMENTS)
     tests = int((everywhere >= FEWEST_DOCUMENTS).sum())
     found = tested[discoveries(chance(inside[tested], everywhere[tested], size, total), tests)]
-    rate_inside = (inside[found] + 0.5) / (size + 1)
-    rate_outside = (everywhere[found] - inside[found] + 0.5) / (total - size + 1)
-    weight[found] = np.maximum(np.log(rate_inside / rate_outside), 0) * -np.log(rate_outside)
+    rate_inside = inside[found] / size + _FAINT
+    rate_outside = (everywhere[found] - inside[found]) / max(total - size, 1) + _FAINT
+    weight[found] = np.maximum(np.log(rate_inside / rate_outside), 0) * np.log((1 + _FAINT) / rate_outside)
     return weight

@@ -46,7 +46,11 @@ def add_examples(pools: list[tuple[Topic, np.ndarray]], phrases: Phrases, ids: S
         for place in pool[: 4 * EXAMPLES].tolist():
             askers.setdefault(place, []).append(topic._phrase)
     walk = phrases.walk({topic._phrase for topic, _ in pools}, askers)
-    texts = {(at, phrase): excerpt(document, *marks.get(phrase, ([], []))) for at, document, marks in walk for phrase in askers[at]}
+    texts = {
+        (at, phrase): excerpt(document, *marks.get(phrase, ([], [])))
+        for at, document, marks in walk
+        for phrase in askers[at]
+    }
     for topic, pool in pools:
         different: dict[str, Any] = {}
         for place in pool[: 4 * EXAMPLES].tolist():

@@ -50,7 +50,9 @@ def _mentions(analysis: Analysis, extractor: Extractor) -> Mentions:
     shares = shares_of(choices.scores, choices.eligible[choices.chosen], document)
     forced = found.identity[posed.programs.state == FORCED]
     defined = found.identity[np.array(abbreviations(analysis.text, analysis.tokens, found))]
-    return Mentions(choices.language, document, choices.keys, shares, choices.texts, forced, defined, choices.occurrences)
+    return Mentions(
+        choices.language, document, choices.keys, shares, choices.texts, forced, defined, choices.occurrences
+    )
 
 
 class Reading(NamedTuple):

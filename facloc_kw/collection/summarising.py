@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['MOST_REPRESENTED', 'summarise']
 
-# %% ../../nbs/source/collection/summarising.ipynb #18a26307
+# %% ../../nbs/source/collection/summarising.ipynb #5d278da3
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,13 @@ from .contrast import FEWEST_DOCUMENTS, distinction
 from .covering import choose
 from .examples import add_examples, typical
 from .groups import Grouping
-from .phrases import Phrases
-from .relatives import Relatives
+from .phrases import BARRED_SHARE, Phrases
+from .relatives import Relatives, rivals_among
 from .summary import Group, Groups, Overview, Topic
 from ..languages import LANGUAGES, UNSUPPORTED
 from ..selection.settings import Settings
 
-# %% ../../nbs/source/collection/summarising.ipynb #07f796b9
+# %% ../../nbs/source/collection/summarising.ipynb #d51b13b9
 MOST_REPRESENTED = 10
 
 
@@ -41,9 +42,10 @@ class _Summariser:
         shares = (phrases.shares if whole else phrases.shares[places]).tocsc()
         inside, merit = np.diff(shares.indptr).astype(np.int64), shares.sum(axis=0, dtype=float)
         sound = (inside > 0) & ~self.relatives.fragments(inside, merit)
-        weight = sound * (1.0 if whole else distinction(inside, phrases.documents, size, self.total))
+        allowed = sound & (merit > 2 * BARRED_SHARE * inside)
+        weight = allowed * (1.0 if whole else distinction(inside, phrases.documents, size, self.total))
         forced = phrases.forced if whole else phrases.forced[:0]
-        chosen, objective, bound = choose(shares, weight, forced, self.relatives.rivals, self.settings)
+        chosen, objective, bound = choose(shares, weight, forced, partial(rivals_among, self.relatives), self.settings)
         for phrase in chosen.tolist():
             others = [other for other in self.relatives.represented(phrase) if sound[other] and other not in chosen]
             others.sort(key=lambda other: (-merit[other], other))
@@ -58,13 +60,13 @@ class _Summariser:
         group.objective, group.bound = objective / size, bound / size
         return group
 
-# %% ../../nbs/source/collection/summarising.ipynb #a1bc8846
+# %% ../../nbs/source/collection/summarising.ipynb #5d0e71d6
 def _notices(summary: Overview, unsupported: int) -> list[str]:
     notices = []
     if unsupported:
         notices.append(
-            f"{unsupported:,} of {summary.documents:,} documents do not look like Japanese or English, and are left out; "
-            "if they are, set lang (--lang) to ja or en"
+            f"{unsupported:,} of {summary.documents:,} documents do not look like Japanese or English, "
+            "and are left out; if they are, set lang (--lang) to ja or en"
         )
     if len(summary.groups) == 1:
         notices.append(f"every document has the same {summary.by!r}, so there is nothing to compare")

@@ -117,7 +117,9 @@ class Group:
         rows = [["keyword", "documents", "rate", "outside", "stands for", "example"]]
         for topic in self.keywords:
             rates = f"{topic.rate:.1%}", f"{topic.rate_outside or 0:.1%}"
-            rows.append([topic.text, f"{topic.documents:,}", *rates, ", ".join(topic.represents[:3]), topic.examples[0].text])
+            rows.append(
+                [topic.text, f"{topic.documents:,}", *rates, ", ".join(topic.represents[:3]), topic.examples[0].text]
+            )
         return [row[:3] + row[4:] for row in rows] if self.label is None else rows
 
     def _repr_html_(self) -> str:

@@ -31,7 +31,7 @@ def draw_bars(keywords: Sequence[str], documents: Sequence[int], ax: Axes | None
     sns.despine(ax=ax)
     return ax
 
-# %% ../../nbs/source/display/charts.ipynb #3b669cf8
+# %% ../../nbs/source/display/charts.ipynb #9a69e6b9
 def draw_rates(
     keywords: Sequence[str], groups: Sequence[str], rates: Sequence[Sequence[float]], ax: Axes | None = None
 ) -> Axes:
@@ -40,9 +40,13 @@ def draw_rates(
     shades = table / np.maximum(table.max(axis=1, keepdims=True), 1e-12)
     figures = [[f"{100 * rate:.0f}" if rate >= 0.005 else "" for rate in row] for row in rates]
     bare = {"cbar": False, "xticklabels": False, "yticklabels": False}
-    sns.heatmap(shades, vmin=0, vmax=1.2, cmap="Blues", annot=figures, fmt="", annot_kws={"size": 8}, lw=1, ax=ax, **bare)
-    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if sum(map(len, groups)) > 24 else {}
-    ax.set_xticks(np.arange(len(groups)) + 0.5, map(as_label, groups), **FONT | slant)
+    sns.heatmap(
+        shades, vmin=0, vmax=1.2, cmap="Blues", annot=figures, fmt="", annot_kws={"size": 8}, lw=1, ax=ax, **bare
+    )
+    font = FONT.copy()
+    if sum(map(len, groups)) > 24:
+        font.update(rotation=45, ha="right", rotation_mode="anchor")
+    ax.set_xticks(np.arange(len(groups)) + 0.5, map(as_label, groups), **font)
     ax.set_yticks(np.arange(len(keywords)) + 0.5, map(as_label, keywords), **FONT)
     ax.set_title("% of each group's documents", size=10)
     return ax

@@ -32,7 +32,7 @@ class Facility(NamedTuple):
     gain: float
     customers: Sequence[Customer]
 
-# %% ../../nbs/source/display/picture.ipynb #42475f35
+# %% ../../nbs/source/display/picture.ipynb #c3a824f1
 GREY = "#888888"
 FONT: dict[str, Any] = {"family": ["IPAexGothic", "DejaVu Sans"], "parse_math": False}
 _LABEL_CHARACTERS = 32
@@ -47,7 +47,7 @@ def as_label(text: str) -> str:
 def _label(ax: Axes, text: str, x: float, y: float, size: int, ink: str | None = None) -> None:
     "Write `text` to the left of the keywords' column (x = 0), or to the right of the candidates' (x = 1)."
     offset, side = (14, "left") if x else (-14, "right")
-    font = FONT | {"size": size, "color": ink or plt.rcParams["text.color"]}
+    font: dict[str, Any] = FONT | {"size": size, "color": ink or plt.rcParams["text.color"]}
     ax.annotate(as_label(text), (x, y), (offset, 0), textcoords="offset points", ha=side, va="center", **font)
 
 # %% ../../nbs/source/display/picture.ipynb #dbe704fc
