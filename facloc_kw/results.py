@@ -65,7 +65,7 @@ class Keyword(_FromChoices):
     def _asdict(self) -> dict[str, Any]:
         return dict(zip(self._fields, self, strict=True))
 
-# %% ../nbs/source/results.ipynb #05bea6a4
+# %% ../nbs/source/results.ipynb #99549721
 @dataclass(slots=True, repr=False)
 class Result(Sequence[Keyword]):
     """The keywords of one document, best first. `phrase in result` holds for any spelling of one of them.
@@ -169,9 +169,8 @@ def _place_among(result: Result, phrase: str, spellings: list[str]) -> int | Non
     "Which of `spellings` is `phrase`, or else the same keyword."
     if phrase in spellings:
         return spellings.index(phrase)
-    typed = [phrase, phrase.lower()] if phrase.isupper() and len(phrase) > 5 else [phrase]  # Shouted, and no acronym.
-    keys = phrase_keys([*spellings, *typed], LANGUAGES[result.language or detect(result.text) or "en"])[:, 0].tolist()
-    return next((place for place in range(len(spellings)) if keys[place] in keys[len(spellings) :]), None)
+    keys = phrase_keys([phrase, *spellings], LANGUAGES[result.language or detect(result.text) or "en"])
+    return next(iter((keys[1:, 0] == keys[0, 0]).nonzero()[0].tolist()), None)
 
 # %% ../nbs/source/results.ipynb #d61f5870
 def _notice(gap: float, pruned: int) -> str | None:
