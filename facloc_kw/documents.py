@@ -10,8 +10,9 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-# %% ../nbs/source/documents.ipynb #48e7f53d
+# %% ../nbs/source/documents.ipynb #95a63fbe
 MAX_CHARACTERS = 20_000_000
+_RECORDS = dict, Mapping  # The first is much the quicker to test for.
 
 
 class Document(NamedTuple):
@@ -34,26 +35,26 @@ def as_document(item: Any) -> Document:
     title: Any
     if isinstance(item, str):
         text, title = item, ""
-    elif isinstance(item, Mapping):
+    elif isinstance(item, _RECORDS):
         if "text" not in item:
             raise ValueError(f"a record needs a 'text' field; this one has {list(item)}")
         text, title = item["text"], item.get("title")
     else:
         text, title = getattr(item, "text", item), getattr(item, "title", None) if hasattr(item, "text") else None
-    document = Document(_as_text(text, "text"), _as_text(title, "title"))
-    size = len(document.text) + len(document.title)
-    if size > MAX_CHARACTERS:
+    if not type(text) is type(title) is str:
+        text, title = _as_text(text, "text"), _as_text(title, "title")
+    if (size := len(text) + len(title)) > MAX_CHARACTERS:
         raise ValueError(f"a document may have {MAX_CHARACTERS:,} characters and this one has {size:,}: split it")
-    return document
+    return tuple.__new__(Document, (text, title))  # Thrice as fast as Document(…).
 
-
+# %% ../nbs/source/documents.ipynb #6a3ebb69
 def rows_of(items: Iterable[Any]) -> Iterable[Any]:
-    "The members of a list, a pandas Series or DataFrame, a `datasets.Dataset`, or any other collection."
+    "The members of a list, a pandas or polars Series or DataFrame, a `datasets.Dataset`, or any other collection."
     if isinstance(items, str | bytes | Mapping):
         raise TypeError(f"expected a collection of documents, not one {type(items).__name__}: put it in a list")
-    if hasattr(items, "itertuples") and hasattr(items, "to_dict"):  # A DataFrame iterates over its column names.
+    if hasattr(items, "itertuples") and hasattr(items, "to_dict"):
         return items.to_dict("records")
-    return items
+    return items.iter_rows(named=True) if hasattr(items, "iter_rows") else items
 
 
 def as_documents(items: Iterable[Any]) -> Iterator[Document]:

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['Extractor', 'extract']
 
-# %% ../nbs/source/extractor.ipynb #b0abbfc9
+# %% ../nbs/source/extractor.ipynb #b370d19b
 import dataclasses
 import warnings
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any, Literal, Self
 
@@ -17,29 +17,70 @@ from .batches import Batch, tag
 from .corpus import Corpus
 from .documents import Document, as_document, as_documents, in_batches
 from .languages import UNSUPPORTED
-from .learned.model import Model, weights_for
+from .parallel import crew, in_order
 from .results import Result, results_of
-from .selection.choices import choices_of
+from .selection.choices import Choices, choices_of, without_collections
 from .selection.objective import pose
 from .selection.settings import Settings
 from .solver import solve_all
-from .training.fitting import fit_weights
-from .training.lessons import study
 
-# %% ../nbs/source/extractor.ipynb #658515e9
+# %% ../nbs/source/extractor.ipynb #4b006fb2
+_Chosen = tuple[list[str | None], list[Choices]]
 _UNSUPPORTED = (
     "the text does not look like Japanese or English, so it has no keywords; if it is, set lang (--lang) to ja or en"
 )
-_BATCHES_KEPT_WHOLE = 64
 
 
-def _warn_of_languages(results: list[Result]) -> list[Result]:
+def _choose(settings: Settings, batch: Batch) -> _Chosen:
+    chosen = []
+    for analysis in batch.analyses(settings.units):
+        posed = pose(analysis, settings)
+        chosen.append(choices_of(analysis, posed, solve_all(posed.programs, settings.solver)))
+    return batch.languages, chosen
+
+
+def _results(documents: Sequence[Document], chosen: _Chosen) -> list[Result]:
+    languages, by_language = chosen
+    results = {choices.language: iter(results_of(choices, documents)) for choices in by_language}
+    return [
+        next(results[language])
+        if language in results
+        else Result([], *document, notice=_UNSUPPORTED if language == UNSUPPORTED else None)
+        for document, language in zip(documents, languages, strict=True)
+    ]
+
+
+@without_collections()
+def _all_results(batches: Iterable[Sequence[Document]], chosen: Iterable[_Chosen]) -> list[Result]:
+    results = list(chain.from_iterable(map(_results, batches, chosen)))
     if places := [place for place, result in enumerate(results) if result.notice is _UNSUPPORTED]:
         which = f"{len(places)} of {len(results)} documents, first at index {places[0]}: " if len(results) > 1 else ""
-        warnings.warn(which + _UNSUPPORTED, stacklevel=3)
+        warnings.warn(which + _UNSUPPORTED, stacklevel=4)
     return results
 
+# %% ../nbs/source/extractor.ipynb #f0a7cd26
+_BATCHES_KEPT_WHOLE = 256
 
+
+@dataclasses.dataclass
+class _Desk:
+    extractor: "Extractor"
+    kept: deque[Batch] = dataclasses.field(default_factory=deque)
+
+    def count(self, documents: list[Document]) -> Corpus:
+        self.kept.append(batch := self.extractor.tag(documents))
+        counts = self.extractor.count(batch)
+        if len(self.kept) > _BATCHES_KEPT_WHOLE:
+            batch.forget()
+        return counts
+
+    def adopt(self, corpus: Corpus) -> None:
+        self.extractor.corpus = corpus
+
+    def choose(self, _: int) -> _Chosen:
+        return _choose(self.extractor, self.kept.popleft())
+
+# %% ../nbs/source/extractor.ipynb #a0ec9cff
 class Extractor(Settings):
     "Chooses keywords. Documents are strings, or records with `text` and an optional `title`."
 
@@ -51,6 +92,19 @@ class Extractor(Settings):
         "A copy with some options changed."
         return dataclasses.replace(self, **options)
 
+    __sklearn_clone__ = replace
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        "The options, as scikit-learn asks for them."
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def set_params(self, **options: Any) -> Self:
+        "Change some options in place, as scikit-learn does."
+        if unknown := options.keys() - self.get_params():
+            raise ValueError(f"an Extractor has no option {min(unknown)!r}")
+        vars(self).update(vars(self.replace(**options)))
+        return self
+
     def tag(self, documents: Sequence[Document]) -> Batch:
         "First stage: run the tagger."
         return tag(documents, self.lang)
@@ -58,66 +112,51 @@ class Extractor(Settings):
     def count(self, batch: Batch) -> Corpus:
         "Second stage: the corpus statistics of a batch."
         counted = [(analysis, self.stages.counted(analysis)) for analysis in batch.analyses(self.units)]
-        return Corpus.tally(self.counting, self.stages.columns, counted)
+        return Corpus.tally(self.counting, self.stages.columns, counted, self.stages.spells_alike)
 
     def select(self, batch: Batch) -> list[Result]:
         "Third stage: choose the keywords of each document in a batch."
-        results: dict[int, Result] = {}
-        for analysis in batch.analyses(self.units):
-            posed = pose(analysis, self)
-            choices = choices_of(analysis, posed, solve_all(posed.programs, self.solver))
-            results.update(zip(choices.places, results_of(choices, batch.documents), strict=True))
-        return [
-            results[place]
-            if place in results
-            else Result([], *batch.documents[place], notice=_UNSUPPORTED if language == UNSUPPORTED else None)
-            for place, language in enumerate(batch.languages)
-        ]
+        return _results(batch.documents, _choose(self, batch))
 
-    def _batches(self, documents: Iterable[Any]) -> Iterator[Batch]:
-        return map(self.tag, in_batches(as_documents(documents)))
+    def _tag_and_count(self, documents: list[Document]) -> Corpus:
+        return self.count(self.tag(documents))
 
-    def _fit(self, batches: Iterable[Batch]) -> None:
-        self.corpus = Corpus.merge(chain([Corpus.empty(self.counting, self.stages.columns)], map(self.count, batches)))
+    def _tag_and_choose(self, documents: list[Document]) -> _Chosen:
+        return _choose(self, self.tag(documents))
 
     def fit(self, documents: Iterable[Any]) -> Self:
         "Take corpus statistics from `documents`, in place of any earlier ones. No labels are needed."
-        self._fit(self._batches(documents))
+        counts = in_order(self._tag_and_count, in_batches(as_documents(documents)), self.jobs)
+        self.corpus = Corpus.merge(chain([self.no_corpus], counts))
         return self
 
     def extract(self, text: str, title: str | None = None) -> Result:
         "The keywords of one document."
-        document = as_document(text if title is None else {"text": text, "title": title})
-        return _warn_of_languages(self.select(self.tag([document])))[0]
+        documents = [as_document(text if title is None else {"text": text, "title": title})]
+        return _all_results([documents], [self._tag_and_choose(documents)])[0]
 
     def extract_many(self, documents: Iterable[Any]) -> list[Result]:
         "The keywords of each document, in order."
-        return _warn_of_languages([result for batch in self._batches(documents) for result in self.select(batch)])
+        batches = list(in_batches(as_documents(documents)))
+        return _all_results(batches, list(in_order(self._tag_and_choose, batches, self.jobs)))
 
     def fit_extract(self, documents: Iterable[Any]) -> list[Result]:
         "`fit` and then `extract_many`, tagging each document once."
-        kept: deque[Batch] = deque()
-
-        def keeping() -> Iterator[Batch]:
-            for batch in self._batches(documents):
-                yield batch
-                kept.append(batch)
-                if len(kept) > _BATCHES_KEPT_WHOLE:
-                    batch.forget()
-
-        self._fit(keeping())
-        return _warn_of_languages([result for _ in range(len(kept)) for result in self.select(kept.popleft())])
+        batches = list(in_batches(as_documents(documents)))
+        if (jobs := max(1, min(self.jobs, len(batches)))) > 1:
+            self.replace(corpus=None)._tag_and_choose(batches[0][:1])  # Loaded here, kernels need loading nowhere else.
+        with crew(_Desk(self.replace()), jobs) as share:
+            corpus = Corpus.merge(chain([self.no_corpus], share(_Desk.count, batches)))
+            list(share(_Desk.adopt, [corpus] * jobs))
+            chosen = list(share(_Desk.choose, range(len(batches))))
+        self.corpus = corpus
+        return _all_results(batches, chosen)
 
     def train(self, gold: Iterable[Any]) -> Self:
         "Adapt the gains to records with `text`, `keywords` and an optional `title`, starting from the present weights."
-        if self.preset != "default":
-            raise ValueError("train needs preset='default'; the paper's method has no weights")
-        weights = dict(self.model.weights) if self.model else {}
-        if not (studied := study(gold, self)):
-            raise ValueError("there is nothing to learn from: no gold keyword is a candidate in its document")
-        for language, (lesson, reviews) in studied.items():
-            weights[language] = fit_weights(lesson, reviews, weights_for(self.model, language))
-        self.model = Model(weights)
+        from facloc_kw.training import trained
+
+        self.model = trained(gold, self)
         return self
 
 

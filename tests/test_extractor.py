@@ -14,7 +14,7 @@ import pytest
 from facloc_kw.candidates import noun_runs
 from facloc_kw.examples import ABSTRACT, TITLE, TRANSLATION
 from facloc_kw.languages import detect, words
-from facloc_kw.measuring.calibration import training_records
+from facloc_kw.measuring.training_sets import training_records
 from facloc_kw.selection import objective
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from facloc_kw.examples import ABSTRACT, TRANSLATION
-from facloc_kw.measuring.calibration import training_records
+from facloc_kw.measuring.training_sets import training_records
 from facloc_kw.storage import save_arrays, whole_file
 
 from facloc_kw import Corpus, Extractor, Model, evaluate

@@ -41,7 +41,7 @@ def without_collections() -> Iterator[None]:
         if paused:
             gc.enable()
 
-# %% ../../nbs/source/selection/choices.ipynb #6cbf90c3
+# %% ../../nbs/source/selection/choices.ipynb #c72b7db6
 class Candidate(NamedTuple):
     "A phrase that was considered. `keyword` is the keyword that stands for it, if any does, with gain `represented`."
 
@@ -97,9 +97,10 @@ class Choices:
         own = np.arange(*self.bounds[document : document + 2])
         keywords = [self.texts[at] if at >= 0 else None for at in self.keyword[own].tolist()]
         columns = self.gains[own].tolist(), keywords, self.earned[own].tolist(), self.eligible[own].tolist()
-        return list(map(Candidate, self.spell(own), *columns))
+        named = dict(zip(self.chosen.tolist(), self.texts, strict=True))
+        return list(map(Candidate, map(named.get, own.tolist(), self.spell(own)), *columns))
 
-# %% ../../nbs/source/selection/choices.ipynb #931bf8ea
+# %% ../../nbs/source/selection/choices.ipynb #eb2c24e7
 def _occurrences(analysis: Analysis, place: np.ndarray) -> np.ndarray:
     text, tokens, found = analysis.text, analysis.tokens, analysis.candidates
     which = (place >= 0).take(found.owner).nonzero()[0]
@@ -116,7 +117,7 @@ def choices_of(analysis: Analysis, posed: Posed, solutions: Solutions) -> Choice
     place = np.full(len(gains) + 1, -1, np.int32)  # The extra entry answers for the assignment -1.
     place[chosen] = np.arange(len(chosen))
     return Choices(
-        analysis.language.code, analysis.places, posed.spell,
+        analysis.language.code, analysis.places, analysis.spell,
         solutions.objective, solutions.bound, posed.pruned, found.bounds,
         chosen, posed.spell(chosen), gains[chosen], found.identity[chosen],
         gains.astype("f4"), place.take(solutions.assignment), solutions.earned.astype("f4"),
