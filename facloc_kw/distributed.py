@@ -78,7 +78,7 @@ def _count(extractor: Extractor, path: Path, text: str, title: str | None) -> Co
     with _opened(path, text, title) as file:
         chunks = file.iter_batches(ROWS_AT_A_TIME, columns=list(filter(None, {text, title})))
         documents = (document for rows in chunks for document in _documents(rows, text, title))
-        return cast(Corpus, extractor.replace().fit(documents).corpus)  # A copy, as other tasks share the extractor.
+        return cast(Corpus, extractor.replace(jobs=1).fit(documents).corpus)  # A copy, as other tasks share the extractor.
 
 
 def _counted(extractor: "Delayed", paths: list[Path], text: str, title: str | None) -> "Delayed":

@@ -59,7 +59,7 @@ def test_a_damaged_file_is_named_as_such(kind, name, tmp_path):
 
 
 def test_newer_unsorted_and_other_kinds_of_file_are_refused(tmp_path):
-    save_arrays(tmp_path / "newer", {"kind": "corpus", "version": 2}, {})
+    save_arrays(tmp_path / "newer", {"kind": "corpus", "version": 3}, {})
     with pytest.raises(ValueError, match="newer facloc-kw"):
         Corpus.load(tmp_path / "newer")
     Corpus("any", np.array([16, 8]), np.ones((2, 4), np.uint32)).save(tmp_path / "unsorted")
