@@ -16,12 +16,11 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from facloc_kw.cli import main, streaming
-from facloc_kw.cli.options import add_extractor_options
-from facloc_kw.files import messages
 from wcwidth import wcswidth
 
 from facloc_kw import Corpus, Extractor, documents
+from facloc_kw.cli import main, messages, streaming
+from facloc_kw.cli.options import add_extractor_options
 
 TEXTS = [
     "水素燃料電池の耐久試験を行った。水素燃料電池は寒冷地でも動く。",

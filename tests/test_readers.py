@@ -7,16 +7,19 @@ import json
 import random
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from facloc_kw.documents import Document
-from facloc_kw.files import readers, tables
+
+from facloc_kw.files import keyed, kinds, packages
 from facloc_kw.files.columns import Layout
-from facloc_kw.files.prose import html_document, markdown_document
-from facloc_kw.files.readers import list_files, read_records, read_rows
+from facloc_kw.files.kinds import list_files
+from facloc_kw.files.markdown import markdown_article
+from facloc_kw.files.readers import read_records, read_rows
+from facloc_kw.files.web_pages import html_article
 
 HEADER = ["id", "件名", "本文"]
 ROWS = [
@@ -54,9 +57,10 @@ def workbook(**sheets):
     return book
 
 
-def read(*paths, faults=None, notes=None, **layout):
-    note, fault = ([] if notes is None else notes).append, pytest.fail if faults is None else faults.append
-    records = read_records(list_files(paths, note), Layout(**layout), note, fault)
+def read(*paths, faults=None, warnings=None, **layout):
+    warn, fault = ([] if warnings is None else warnings).append, pytest.fail if faults is None else faults.append
+    listener = SimpleNamespace(note=len, warn=warn, fault=fault)
+    records = read_records(list_files(paths, warn), Layout(**layout), listener)
     return [(record.id, record.document.title, record.document.text) for record in records]
 
 
@@ -218,9 +222,12 @@ def test_several_sheets():
     )
     book["old"].sheet_state = "hidden"
     book.save("a.xlsx")
-    notes = []
-    assert read("a.xlsx", notes=notes) == [("a.xlsx, sheet april:1", "", "箱"), ("a.xlsx, sheet may:1", "", "電池")]
-    assert "sheet cover" in notes[0]
+    warnings = []
+    assert read("a.xlsx", warnings=warnings) == [
+        ("a.xlsx, sheet april:1", "", "箱"),
+        ("a.xlsx, sheet may:1", "", "電池"),
+    ]
+    assert "sheet cover" in warnings[0]
     assert read("a.xlsx", sheet="old") == [(1, "", "昔")]
     with pytest.raises(ValueError, match="The sheets are 'cover', 'april'"):
         read("a.xlsx", sheet="june")
@@ -232,9 +239,9 @@ def test_folder_with_stray_files():
     save("docs/b/二.TXT", "電池が切れた", "cp932")
     save("docs/a.md", "# Ice\n\nIt melts.")
     save("docs/a.xlsx", b"not a workbook")
-    notes, faults = [], []
-    assert texts("docs", notes=notes, faults=faults) == ["It melts.", "電池が切れた"]
-    assert "photo.jpg" in notes[0] and len(faults) == 1 and "a.xlsx" in faults[0]
+    warnings, faults = [], []
+    assert texts("docs", warnings=warnings, faults=faults) == ["It melts.", "電池が切れた"]
+    assert "photo.jpg" in warnings[0] and len(faults) == 1 and "a.xlsx" in faults[0]
 
 
 @pytest.mark.parametrize(
@@ -246,9 +253,9 @@ def test_binary_files_are_refused(name):
 
 
 def test_limits(monkeypatch):
-    monkeypatch.setattr(readers, "MAX_CHARACTERS", 10)
-    monkeypatch.setattr(tables, "MAX_LINE_CHARACTERS", 20)
-    monkeypatch.setattr(tables, "MAX_WORKBOOK_BYTES", 1000)
+    monkeypatch.setattr(kinds, "MAX_CHARACTERS", 10)
+    monkeypatch.setattr(keyed, "MAX_LINE_CHARACTERS", 20)
+    monkeypatch.setattr(packages, "MAX_UNPACKED_BYTES", 1000)
     workbook(answers=[HEADER, *ROWS]).save("a.xlsx")
     for name in [save("a.txt", "x" * 11), save("a.jsonl", "x" * 21), "a.xlsx"]:
         with pytest.raises(ValueError, match="more than the limit"):
@@ -289,12 +296,12 @@ def test_a_zip_that_is_no_workbook():
     ids=range(11),
 )
 def test_html(html, expected):
-    assert html_document(html) == Document(*expected)
+    assert html_article(html)[:2] == expected
 
 
 def test_markdown():
     source = (
         '---\ntitle: "Ice"\ntags: [x]\n---\n## Melting\n\n![photo](a.png)\n\n|a|b|\n|-|-|\n|snow|rain|\n\n    code()\n'
     )
-    assert markdown_document(source) == Document("Melting\n\na\n\nb\n\nsnow\n\nrain", "Ice")
-    assert markdown_document("Ice\n===\n会議資料\n議事録") == Document("会議資料\n議事録", "Ice")
+    assert markdown_article(source)[:2] == ("Melting\n\na\n\nb\n\nsnow\n\nrain", "Ice")
+    assert markdown_article("Ice\n===\n会議資料\n議事録")[:2] == ("会議資料\n議事録", "Ice")

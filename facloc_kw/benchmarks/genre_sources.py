@@ -17,7 +17,7 @@ from typing import Any
 
 from .english_sources import zip_members
 from .japanese_sources import split_by_hash
-from ..files.prose import markdown_document
+from ..files.markdown import markdown_article
 
 # %% ../../nbs/source/benchmarks/genre_sources.ipynb #f877a8ca
 def _row(identifier: str, title: str, text: str, keywords: list[str]) -> dict[str, Any]:
@@ -48,7 +48,7 @@ def read_protopedia(paths: list[Path]) -> Iterator[dict[str, Any]]:
     for work in json.loads(paths[0].read_bytes()):
         markdown = work.get("freeComment", "").replace("<br>", "\n").partition("## Wow")[0]
         if work["licenseType"] == 1 and work.get("tags") and not re.search(r"\]\([^)]*$", markdown):
-            prose = markdown_document(re.sub(r"\\([*`])", r"\1", markdown))
+            prose = markdown_article(re.sub(r"\\([*`])", r"\1", markdown))
             text = "\n".join(filter(None, [work.get("summary", "").strip(), prose.title, *prose.text.splitlines()]))
             text = re.sub(r"(!\[.*?\]\()?https?://[!-~]+", "", text)
             if len(text) >= 100 and len(re.findall("[ぁ-鿿]", text)) > 0.3 * len(text):

@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['build_parser', 'main']
 
-# %% ../../nbs/source/cli/index.ipynb #12935e20
+# %% ../../nbs/source/cli/index.ipynb #643b1d84
 import argparse
 import atexit
+import errno
 import gc
 import io
 import os
@@ -16,12 +17,11 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+import facloc_kw
 from .evaluation_commands import add_evaluation_commands
 from .extraction_commands import add_extraction_commands
 from .project_commands import add_project_commands
 from .speed_command import add_speed_command
-
-import facloc_kw
 
 # %% ../../nbs/source/cli/index.ipynb #3119105b
 _EXAMPLES = """examples:
@@ -65,24 +65,28 @@ def build_parser() -> argparse.ArgumentParser:
     add_project_commands(commands)
     return parser
 
-# %% ../../nbs/source/cli/index.ipynb #84c929ba
+# %% ../../nbs/source/cli/index.ipynb #2509ecf9
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return " ".join(str(error).splitlines()) or type(error).__name__
 
 
+def _is_closed_pipe(error: Exception, args: argparse.Namespace) -> bool:
+    # Windows has no EPIPE for this: it says that the argument is invalid.
+    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (invalid and getattr(args, "output", None) is None)
+
+# %% ../../nbs/source/cli/index.ipynb #a151f087
 def main(argv: Sequence[str] | None = None) -> int:
     "Run `facloc-kw` and return its exit status."
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # The help has Japanese in it, which some locales cannot print.
-    # Numba makes many objects and little garbage. Searching them, above all at exit, takes a third of a short run.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The help has Japanese in it, which some locales cannot print.
+        sys.stdout.reconfigure(errors="backslashreplace")
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000, 50, 100)
     atexit.register(gc.freeze)
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    args = argparse.Namespace()
     try:
         args = build_parser().parse_args(argv)
         status = args.run(args)
@@ -90,10 +94,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return status
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again on the way out.
-        return 141
     except (ValueError, OSError, MemoryError) as error:
+        if _is_closed_pipe(error, args):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again on the way out.
+            return 141
         print(f"facloc-kw: error: {_cause(error)}", file=sys.stderr)
         return 1
     finally:

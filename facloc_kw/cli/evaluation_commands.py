@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from .options import add_extractor_options, extractor_from, named_function, option_files
 from .registration import add_command
 from ..files.destinations import check_output
-from ..files.messages import Messages
+from .messages import Messages
 from ..files.readers import EXTENSIONS
 from ..storage import whole_file
 

@@ -5,118 +5,26 @@
 # %% auto #0
 __all__ = ['run_extract', 'run_fit', 'add_extraction_commands']
 
-# %% ../../nbs/source/cli/extraction_commands.ipynb #f5b806f9
+# %% ../../nbs/source/cli/extraction_commands.ipynb #b3c090e7
 import argparse
-import codecs
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .inputs import add_input_options, reading
+from .messages import Messages
 from .options import add_extractor_options, extractor_from, option_files
 from .registration import add_command
-from .scheduler_options import cluster_arguments
+from .scheduler_options import add_scheduler_option, cluster_arguments
 from .streaming import extract_records, fit_records
-from ..files.columns import Layout
-from ..files.destinations import check_output, is_file_of, opened_output, output_format
-from ..files.messages import Messages
-from ..files.readers import PROSE, SAMPLE, STDIN, TABLES, Record, list_files, read_records
+from ..files.destinations import check_output, opened_output, output_format
 from ..files.writers import FORMATS
 
 if TYPE_CHECKING:
     from facloc_kw.corpus import Corpus
     from facloc_kw.extractor import Extractor
 
-# %% ../../nbs/source/cli/extraction_commands.ipynb #7eddf69f
-def _at_least(least: int) -> Any:
-    def number(value: str) -> int:
-        if not value.isdecimal() or int(value) < least:
-            raise argparse.ArgumentTypeError(f"must be a whole number from {least} up, not {value!r}")
-        return int(value)
-
-    return number
-
-
-def _encoding(name: str) -> str:
-    try:
-        "".encode(name)
-    except LookupError:
-        raise argparse.ArgumentTypeError(f"{name!r} is unknown: try utf-8, cp932, euc-jp or utf-16") from None
-    return (
-        "cp932" if codecs.lookup(name).name == "shift_jis" else name
-    )  # What Windows calls Shift_JIS has more characters.
-
-
-def _add_input_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("input").add_argument
-    add(
-        "files",
-        nargs="*",
-        metavar="FILE",
-        help="text, Markdown, HTML, CSV, TSV, xlsx, JSON, JSONL or Parquet; a folder; or - for standard input",
-    )
-    add("--sample", action="store_true", help="read a bundled Japanese abstract")
-    add(
-        "--text-column",
-        metavar="NAME",
-        help="the column of text (default: text, body, abstract, 本文, 概要 and the like)",
-    )
-    add("--title-column", metavar="NAME", help="the column of titles (default: title, タイトル, 件名 and the like)")
-    add("--no-title", action="store_const", const="", dest="title_column", help="read no title column")
-    add(
-        "--id-column",
-        metavar="NAME",
-        help="the column of ids (default: id, 番号 and the like, or else rows are numbered)",
-    )
-    add("--header-row", type=_at_least(0), metavar="N", help="the row of the header, or 0 for none (default: found)")
-    add("--sheet", metavar="NAME", help="the sheet to read (default: every visible one with a text column)")
-    add("--encoding", type=_encoding, metavar="NAME", help="such as utf-8 or cp932 (default: detected)")
-    add(
-        "--input-format",
-        choices=[*PROSE, *TABLES],
-        metavar="FORMAT",
-        help=f"{', '.join([*PROSE, *TABLES])} (default: by extension); lines is one document a line",
-    )
-    add = parser.add_argument_group("running").add_argument
-    add(
-        "-j",
-        "--jobs",
-        type=_at_least(1),
-        default=1,
-        metavar="N",
-        help="processes to use; the output is the same (default: 1)",
-    )
-    add(
-        "--scheduler",
-        metavar="ADDRESS",
-        help="run on this Dask cluster, over one Parquet file or folder; extract then writes a Parquet folder",
-    )
-    add("-q", "--quiet", action="store_true", help="print only warnings and errors on standard error")
-
-
-@contextmanager
-def _reading(args: argparse.Namespace) -> Iterator[tuple[Iterator[Record], Messages]]:
-    to_terminal = args.output is None and sys.stdout.isatty()
-    messages = Messages(args.quiet, in_place=sys.stderr.isatty() and not to_terminal)
-    paths = args.files + [SAMPLE] * args.sample
-    if not paths and sys.stdin.isatty():
-        raise ValueError("name a file or a folder to read, or try --sample")
-    files = list_files(paths or [STDIN], messages.note)
-    if args.output is not None:
-        check_output(args.output, files + option_files(args))
-    elif redirected := [path for path in files if is_file_of(sys.stdout, path)]:
-        if redirected[0] in paths:
-            raise ValueError(f"{redirected[0]} is both an input and the output")
-        files.remove(redirected[0])  # The shell has just made it, inside an input folder.
-    layout = Layout(*(getattr(args, name) for name in Layout._fields))
-    try:
-        yield read_records(files, layout, messages.note, messages.fault), messages
-    finally:
-        messages.clear()
-
-# %% ../../nbs/source/cli/extraction_commands.ipynb #2903c3c1
+# %% ../../nbs/source/cli/extraction_commands.ipynb #2be7a192
 def run_extract(args: argparse.Namespace) -> int:
     "Write the keywords of each document."
     args.output = None if args.output == "-" else args.output
@@ -130,7 +38,7 @@ def run_extract(args: argparse.Namespace) -> int:
         extract_parquet(destination=args.output, extractor=extractor_from(args), fit=fit, **arguments)
         return 0
     form = FORMATS[output_format(args.format, args.output)]
-    with _reading(args) as (records, messages):
+    with reading(args) as (records, messages):
         first = list(islice(records, 2))
         extractor = extractor_from(args)
         fit = len(first) > 1 and not (args.corpus or args.no_corpus)
@@ -144,7 +52,7 @@ def run_extract(args: argparse.Namespace) -> int:
             messages.note(f"wrote {args.output}")
     return int(messages.faults > 0)
 
-
+# %% ../../nbs/source/cli/extraction_commands.ipynb #f7393010
 def _save(corpus: "Corpus | None", extractor: "Extractor", output: str, messages: Messages) -> int:
     if corpus is None or not corpus.documents:
         raise ValueError("the input has no documents in Japanese or English to count")
@@ -165,12 +73,12 @@ def run_fit(args: argparse.Namespace) -> int:
         check_output(args.output, [*map(str, Path(args.files[0]).rglob("*")), *args.files, *option_files(args)])
         counted = fit_parquet(extractor=extractor.replace(corpus=None), **arguments)
         return _save(counted, extractor, args.output, Messages(args.quiet))
-    with _reading(args) as (records, messages):
+    with reading(args) as (records, messages):
         first = list(islice(records, 1))
         corpus = fit_records(chain(first, records), extractor, args.jobs, messages) if first else None
         return _save(corpus, extractor, args.output, messages)
 
-# %% ../../nbs/source/cli/extraction_commands.ipynb #2525f141
+# %% ../../nbs/source/cli/extraction_commands.ipynb #c97425e3
 _EXTRACT_EXAMPLES = [
     "facloc-kw extract --sample",
     "facloc-kw extract paper.txt -k 10",
@@ -200,5 +108,5 @@ def add_extraction_commands(commands: Any) -> None:
     fit.add_argument("-o", "--output", metavar="FILE", required=True, help="the file to write")
     extract.usage, fit.usage = "%(prog)s FILE... [-o FILE] [options]", "%(prog)s FILE... -o FILE [options]"
     for parser in extract, fit:
-        _add_input_options(parser)
+        add_scheduler_option(add_input_options(parser))
         add_extractor_options(parser, k=parser is extract)

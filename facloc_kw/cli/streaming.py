@@ -18,12 +18,11 @@ from itertools import islice, tee
 from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
+import facloc_kw
+from .messages import Messages
 from ..documents import in_batches
-from ..files.messages import Messages
 from ..files.readers import Record
 from ..files.writers import Format
-
-import facloc_kw
 
 if TYPE_CHECKING:
     from facloc_kw.batches import Batch
@@ -151,9 +150,9 @@ def _select(extractor: "Extractor", form: Format, columns: Sequence[str], part: 
     notices = [f"{record.place}: {result.notice}" for record, result in pairs if result.notice]
     return _Selected(form.render(pairs, columns), len(pairs), understood, notices)
 
-# %% ../../nbs/source/cli/streaming.ipynb #cb1aab17
+# %% ../../nbs/source/cli/streaming.ipynb #a9de9da1
 def _without_cells(records: Iterable[Record]) -> Iterator[Record]:
-    return (Record(id, document, {}, place, problem) for id, document, _, place, problem in records)
+    return (record._replace(cells={}) for record in records)
 
 
 def fit_records(records: Iterable[Record], extractor: "Extractor", jobs: int, messages: Messages) -> "Corpus":

@@ -9,6 +9,7 @@ __all__ = ['KEYWORDS_TYPE', 'keyword_array', 'to_arrow']
 from collections.abc import Iterable
 
 import pyarrow as pa
+
 from ..results import Result
 
 # %% ../../nbs/source/files/arrow.ipynb #d21bea5d

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['output_format', 'is_file_of', 'check_output', 'opened_output']
 
-# %% ../../nbs/source/files/destinations.ipynb #f3bcaf4b
+# %% ../../nbs/source/files/destinations.ipynb #4831dc97
 import io
 import os
 import sys
@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
-from .readers import STDIN
+from .kinds import STDIN
 from .writers import FORMATS
 from ..storage import whole_file
 
