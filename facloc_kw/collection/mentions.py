@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['shares_of', 'Mentions', 'Reading', 'read']
 
-# %% ../../nbs/source/collection/mentions.ipynb #bed80dc4
+# %% ../../nbs/source/collection/mentions.ipynb #e8fd9765
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from ..batches import Analysis
 from ..candidates.relations import abbreviations
 from ..documents import Document
 from ..extractor import Extractor
+from ..languages.tokens import OF
 from ..programs import FORCED, Solutions
 from ..selection.choices import choices_of
 from ..selection.objective import pose
@@ -27,7 +28,7 @@ def shares_of(gains: np.ndarray, eligible: np.ndarray, document: np.ndarray) -> 
     gains = np.maximum(gains, _TRACE) * eligible
     return (gains / np.maximum(np.bincount(document, gains), 1)[document]).astype(np.float32)
 
-# %% ../../nbs/source/collection/mentions.ipynb #c222d2f4
+# %% ../../nbs/source/collection/mentions.ipynb #2c87a7e8
 class Mentions(NamedTuple):
     "The candidates of some documents in one language. `document` gives a mention's place in its batch."
 
@@ -35,6 +36,7 @@ class Mentions(NamedTuple):
     document: np.ndarray
     key: np.ndarray
     share: np.ndarray
+    dependent: np.ndarray
     spellings: list[str]
     forced: np.ndarray  # The keys of phrases that the user asked for.
     defined: np.ndarray  # Two rows of keys: long forms, and the abbreviations that a document gives them.
@@ -50,9 +52,10 @@ def _mentions(analysis: Analysis, extractor: Extractor) -> Mentions:
     shares = shares_of(choices.scores, choices.eligible[choices.chosen], document)
     forced = found.identity[posed.programs.state == FORCED]
     defined = found.identity[np.array(abbreviations(analysis.text, analysis.tokens, found))]
-    return Mentions(
-        choices.language, document, choices.keys, shares, choices.texts, forced, defined, choices.occurrences
-    )
+    debut = found.debut[choices.chosen]
+    beside = found.last[debut] + 1 if analysis.language.gap else found.first[debut] - 1
+    columns = document, choices.keys, shares, analysis.tokens.tag[beside] == OF, choices.texts
+    return Mentions(choices.language, *columns, forced, defined, choices.occurrences)
 
 
 class Reading(NamedTuple):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_PHRASES', 'Marks', 'BARRED_SHARE', 'Totals', 'added', 'Phrases', 'gather']
 
-# %% ../../nbs/source/collection/phrases.ipynb #267132cf
+# %% ../../nbs/source/collection/phrases.ipynb #b5a4d836
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -18,7 +18,8 @@ from .mentions import Mentions, Reading, read
 from .shelf import Shelf
 from ..documents import Document, in_batches
 from ..extractor import Extractor
-from ..hashing import Table, look_up, sorted_table
+from ..hashing import Table, look_up, sorted_table, string_keys
+from ..languages.commonness import zipf_table
 from scipy.sparse import csr_array, vstack
 
 # %% ../../nbs/source/collection/phrases.ipynb #ab3ff0aa
@@ -97,7 +98,7 @@ def _named(keys: np.ndarray, shelf: Shelf) -> tuple[Table, list[str], list[str]]
     values = np.array([numbers[place] + 1 for place in range(len(keys))], np.int32)
     return table._replace(values=values), index.names(), list(languages.values())
 
-# %% ../../nbs/source/collection/phrases.ipynb #ef43c1a6
+# %% ../../nbs/source/collection/phrases.ipynb #d5b264e4
 Marks = dict[int, tuple[list[tuple[int, int]], list[tuple[int, int]]]]
 
 
@@ -108,6 +109,7 @@ class Phrases:
     names: list[str]
     languages: list[str]
     shares: csr_array
+    dependent: np.ndarray  # How many of each phrase's mentions lean on another noun.
     forced: np.ndarray
     defined: Counter[tuple[int, int]]  # How many documents give each (long form, abbreviation).
     document_languages: list[str | None]
@@ -118,6 +120,12 @@ class Phrases:
     def documents(self) -> np.ndarray:
         "How many documents mention each phrase."
         return np.bincount(self.shares.indices, minlength=len(self.names))
+
+    @cached_property
+    def zipf(self) -> np.ndarray:
+        "How common each phrase is in the language at large, as a Zipf value. It is 0 for all but common words."
+        keys = string_keys(self.names)
+        return np.max([np.zeros(len(keys)), *(look_up(zipf_table(code), keys) for code in {*self.languages})], 0) / 100
 
     def walk(self, wanted: Iterable[int], places: Iterable[int] | None = None) -> Iterator[tuple[int, Document, Marks]]:
         "The documents at `places`, or all, each with the title spans and text spans of the `wanted` phrases in it."
@@ -135,7 +143,7 @@ class Phrases:
             yield from ((first + at, documents[at], own) for at, own in marks.items())
             first += len(documents)
 
-# %% ../../nbs/source/collection/phrases.ipynb #01db2220
+# %% ../../nbs/source/collection/phrases.ipynb #8131df93
 BARRED_SHARE = 1e-12  # A sparse matrix would forget a mention of share 0.
 
 
@@ -153,12 +161,15 @@ def gather(documents: Iterable[Document], extractor: Extractor, shelf: Shelf) ->
     keys, forced = _worth_keeping(map(partial(read, extractor), in_batches(documents)), shelf)
     table, names, languages = _named(keys, shelf)
     blocks, document_languages = [csr_array((0, len(names)), dtype=np.float32)], []
-    defined: Counter[tuple[int, int]] = Counter()
+    defined, dependent = Counter[tuple[int, int]](), np.zeros(len(names) + 1, int)
     for batch, found_languages, in_languages in shelf:
         blocks.append(_rows(in_languages, table, (len(batch), len(names))))
         document_languages += found_languages
         for mentions in in_languages:
+            np.add.at(dependent, _numbers(table, mentions.key[mentions.dependent]), 1)
             pairs = zip(*(_numbers(table, row).tolist() for row in mentions.defined), strict=True)
             defined.update(pair for pair in pairs if min(pair) >= 0)
     shares = vstack(blocks, format="csr")
-    return Phrases(names, languages, shares, _numbers(table, forced), defined, document_languages, table, shelf)
+    return Phrases(
+        names, languages, shares, dependent[:-1], _numbers(table, forced), defined, document_languages, table, shelf
+    )

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['NEARLY_ALL', 'containments', 'Relatives', 'rivals_among']
 
-# %% ../../nbs/source/collection/relatives.ipynb #f93ef4be
+# %% ../../nbs/source/collection/relatives.ipynb #29b9daa7
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,9 +15,9 @@ import numpy as np
 from ..candidates import MOST_WORDS
 from ..characters import fold
 from .phrases import Phrases
-from ..hashing import look_up, string_keys
+
 from ..languages import LANGUAGES
-from ..languages.commonness import zipf_table
+
 from ..languages.tokens import COUNTRY, PERSON, PLACE, Tokens
 
 # %% ../../nbs/source/collection/relatives.ipynb #1f4274ef
@@ -48,16 +48,9 @@ def containments(names: Sequence[str], languages: Sequence[str]) -> tuple[np.nda
     part = np.array([numbers.get(run, -1) for run in value.tolist()], np.int64)
     return np.array([name, part, ends])[:, (part >= 0) & (part != name)], proper
 
-# %% ../../nbs/source/collection/relatives.ipynb #33cf9aea
+# %% ../../nbs/source/collection/relatives.ipynb #8ce4b93c
 NEARLY_ALL = 0.8
-_RARE_ZIPF, _SHORTEST_CORE, _FEWEST_FOR_A_CORE = 420, 3, 10
-
-
-def _rare(phrases: Phrases) -> np.ndarray:
-    keys, rare = string_keys(phrases.names), np.ones(len(phrases.names), bool)
-    for code in set(phrases.languages):
-        rare &= look_up(zipf_table(code), keys) < _RARE_ZIPF
-    return rare
+_RARE_ZIPF, _SHORTEST_CORE, _FEWEST_FOR_A_CORE = 4.2, 3, 10
 
 
 def _sets(owners: np.ndarray, members: np.ndarray) -> defaultdict[int, set[int]]:
@@ -72,7 +65,7 @@ class Relatives:
 
     def __init__(self, phrases: Phrases) -> None:
         (wholes, parts, ends), self.proper = containments(phrases.names, phrases.languages)
-        self.names, self.wholes, self.parts, self.rare = phrases.names, wholes, parts, _rare(phrases)
+        self.names, self.wholes, self.parts, self.rare = phrases.names, wholes, parts, phrases.zipf < _RARE_ZIPF
         self.longer, self.shorter = _sets(parts, wholes), _sets(wholes, parts)
         modifies, documents = (ends == 0) & (self.rare & ~self.proper)[parts], phrases.documents
         self.modifiers = _sets(wholes[modifies], parts[modifies])

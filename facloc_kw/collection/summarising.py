@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_REPRESENTED', 'summarise']
 
-# %% ../../nbs/source/collection/summarising.ipynb #5d278da3
+# %% ../../nbs/source/collection/summarising.ipynb #e48b2028
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -19,10 +19,11 @@ from .groups import Grouping
 from .phrases import BARRED_SHARE, Phrases
 from .relatives import Relatives, rivals_among
 from .summary import Group, Groups, Overview, Topic
+from .vagueness import independence, specificity
 from ..languages import LANGUAGES, UNSUPPORTED
 from ..selection.settings import Settings
 
-# %% ../../nbs/source/collection/summarising.ipynb #d51b13b9
+# %% ../../nbs/source/collection/summarising.ipynb #2d0001af
 MOST_REPRESENTED = 10
 
 
@@ -31,6 +32,10 @@ class _Summariser:
         self.phrases, self.settings, self.relatives = phrases, settings, Relatives(phrases)
         self.has_text = np.array([language in LANGUAGES for language in phrases.document_languages], bool)
         self.total = int(self.has_text.sum())
+        self.independence, self.specificity = (
+            independence(phrases.dependent, phrases.documents),
+            specificity(phrases.zipf),
+        )
         self.pools: list[tuple[Topic, np.ndarray]] = []
 
     def group(self, label: str | None, places: np.ndarray) -> Group:
@@ -43,7 +48,9 @@ class _Summariser:
         inside, merit = np.diff(shares.indptr).astype(np.int64), shares.sum(axis=0, dtype=float)
         sound = (inside > 0) & ~self.relatives.fragments(inside, merit)
         allowed = sound & (merit > 2 * BARRED_SHARE * inside)
-        weight = allowed * (1.0 if whole else distinction(inside, phrases.documents, size, self.total))
+        weight = allowed * self.independence
+        if not whole:
+            weight *= self.specificity * distinction(inside, phrases.documents, size, self.total)
         forced = phrases.forced if whole else phrases.forced[:0]
         chosen, objective, bound = choose(shares, weight, forced, partial(rivals_among, self.relatives), self.settings)
         for phrase in chosen.tolist():
