@@ -5,10 +5,13 @@
 # %% auto #0
 __all__ = ['PHRASE_LISTS', 'add_extractor_options', 'named_function', 'option_files', 'extractor_from']
 
-# %% ../../nbs/source/cli/options.ipynb #72ba46c5
+# %% ../../nbs/source/cli/options.ipynb #7eeef44c
 import argparse
 import pkgutil
+import re
+from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..documents import MAX_CHARACTERS
@@ -20,20 +23,28 @@ import facloc_kw
 if TYPE_CHECKING:
     from facloc_kw.extractor import Extractor
 
-# %% ../../nbs/source/cli/options.ipynb #90b3b2fb
+# %% ../../nbs/source/cli/options.ipynb #e312a7ac
 PHRASE_LISTS = {
     "exclude": "a phrase that is never a keyword",
     "include": "a phrase that is a keyword wherever it occurs",
     "seeds": "a word whose phrases are favoured",
     "glossary": "a term to keep whole",
+    "vocabulary": "one of the only terms to choose from; its FILE may be a folder of tagged Markdown",
 }
-_SETTINGS = ("k", "min_k", "max_k", "preset", "lang", "solver", "lam", "max_words", "max_chars")
+_SETTINGS = ("k", "min_k", "max_k", "preset", "lang", "solver", "lam", "max_words", "max_chars", "min_score")
 
 
 def _count(value: str) -> int | str:
     if value != "auto" and not (value.isdecimal() and int(value) > 0):
         raise argparse.ArgumentTypeError(f"must be a whole number from 1 up, or auto, not {value!r}")
     return value if value == "auto" else int(value)
+
+
+def _pattern(value: str) -> re.Pattern[str]:
+    try:
+        return re.compile(value)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"{value!r} is not a regular expression: {error}") from None
 
 
 def add_extractor_options(parser: argparse.ArgumentParser, k: bool = True) -> None:
@@ -43,7 +54,11 @@ def add_extractor_options(parser: argparse.ArgumentParser, k: bool = True) -> No
         add("-k", type=_count, metavar="N|auto", help="keywords for each document (default: 5)")
         add("--min-k", type=int, metavar="N", help="the fewest keywords for -k auto (default: 1)")
         add("--max-k", type=int, metavar="N", help="the most keywords for -k auto")
-    add("--preset", choices=["default", "paper"], help="paper is the method of Inui et al. (2008) as published")
+    add(
+        "--preset",
+        choices=["default", "tags", "opinions", "paper"],
+        help="key phrases; short tags that a collection shares; what is said of what; or Inui et al. (2008) as published",
+    )
     add("--lang", choices=["auto", "ja", "en"], help="the language (default: auto, for each document)")
     add("--solver", choices=["auto", "mip"], help="mip is the slow, literal integer program")
     add("--lam", type=float, metavar="0..1", help="the weight λ of representation gain; 0 ranks by output gain alone")
@@ -61,13 +76,49 @@ def add_extractor_options(parser: argparse.ArgumentParser, k: bool = True) -> No
     for name, meaning in PHRASE_LISTS.items():
         add(f"--{name}", action="append", default=[], metavar="PHRASE", help=meaning)
         add(f"--{name}-file", action="append", default=[], metavar="FILE")
+    add(
+        "--exclude-regex",
+        action="append",
+        default=[],
+        type=_pattern,
+        metavar="PATTERN",
+        help="a regular expression that no keyword may hold",
+    )
+    add(
+        "--synonyms",
+        action="append",
+        default=[],
+        metavar="MAIN,OTHER...",
+        help="names for one thing, between commas or tabs; the first is shown",
+    )
+    add("--synonyms-file", action="append", default=[], metavar="FILE")
+    add("--min-score", type=float, metavar="0..1", help="the lowest score that a keyword may have")
     add("--max-words", type=int, metavar="N", help="the most words in a keyword")
     add("--max-chars", type=int, metavar="N", help="the most characters in a keyword")
 
-# %% ../../nbs/source/cli/options.ipynb #4655475c
+# %% ../../nbs/source/cli/options.ipynb #84dde7ea
 def _phrases(path: str) -> list[str]:
     with blamed_on(path), open(path, "rb") as source:
         return [line.strip() for line in read_whole(decoded(source), MAX_CHARACTERS).split("\n") if line.strip()]
+
+
+def _terms(path: str) -> list[str]:
+    "A file's lines, or the tags of a folder's posts, the commonest first."
+    if not Path(path).is_dir():
+        return _phrases(path)
+    return [
+        tag for tag, _ in Counter(tag for tags in facloc_kw.gold_set(path)["keywords"] for tag in tags).most_common()
+    ]
+
+
+def _synonyms(lines: list[str]) -> dict[str, list[str]]:
+    synonyms: dict[str, list[str]] = {}
+    for line in lines:
+        names = [name.strip() for name in re.split("\t" if "\t" in line else "[,，、=]", line) if name.strip()]
+        if len(names) < 2:
+            raise ValueError(f"synonyms are two or more names between commas, the main one first, not {line!r}")
+        synonyms.setdefault(names[0], []).extend(names[1:])
+    return synonyms
 
 
 def named_function(name: str) -> Callable[..., Any]:
@@ -83,7 +134,7 @@ def named_function(name: str) -> Callable[..., Any]:
 
 def option_files(args: argparse.Namespace) -> list[str]:
     "The files that the extractor's options name."
-    lists = [path for name in PHRASE_LISTS for path in getattr(args, f"{name}_file")]
+    lists = [path for name in [*PHRASE_LISTS, "synonyms"] for path in getattr(args, f"{name}_file")]
     return [path for path in [args.corpus, args.model, *lists] if path]
 
 
@@ -93,10 +144,12 @@ def extractor_from(args: argparse.Namespace, **overrides: Any) -> "Extractor":
     for name in "output_gain", "representation_gain":
         if gain := getattr(args, name):
             options[name] = named_function(gain) if ":" in gain else gain
-    for name in PHRASE_LISTS:
-        options[name] = getattr(args, name) + [
-            line for path in getattr(args, f"{name}_file") for line in _phrases(path)
-        ]
+    for name in *PHRASE_LISTS, "synonyms":
+        read, paths = _terms if name == "vocabulary" else _phrases, getattr(args, f"{name}_file")
+        if paths or getattr(args, name):
+            options[name] = getattr(args, name) + [line for path in paths for line in read(path)]
+    options["exclude"] = options.get("exclude", []) + args.exclude_regex
+    options["synonyms"] = _synonyms(options.get("synonyms", [])) or None
     if args.corpus:
         options["corpus"] = facloc_kw.Corpus.load(args.corpus)
     if args.model:

@@ -44,7 +44,7 @@ REFERENCE_SIZE = 2000
 
 
 class Elsewhere(NamedTuple):
-    "How many other documents there are; and how many hold a phrase, have it alone, repeat it, and have it in the title."
+    "How many other documents there are, and how many hold a phrase: at all, alone, repeatedly, and in the title."
 
     others: np.ndarray
     seen: np.ndarray
@@ -69,7 +69,7 @@ def _without_own(
 # %% ../../nbs/source/learned/facts.ipynb #82c06b78
 @dataclass
 class Facts:
-    "What is known of the candidates of one analysis. A column has an entry for each candidate, unless it says otherwise."
+    "What is known of an analysis. A column has an entry for each candidate, unless it says otherwise."
 
     analysis: Analysis
     corpus: Corpus

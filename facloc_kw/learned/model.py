@@ -43,7 +43,7 @@ def _read_weights(arrays: Sequence[np.ndarray], layout: Layout, classes: Sequenc
     weights.lexical[:] *= LEXICAL_STEP
     return weights
 
-# %% ../../nbs/source/learned/model.ipynb #8d329074
+# %% ../../nbs/source/learned/model.ipynb #364f5e98
 _NUMBERS_OF_1 = (
     "length, has a title, share of names, share of numbers, share of verbal nouns, count, count against the highest, "
     "count alone, share alone, share free on the left, share free on the right, in the title, alone in the title, "
@@ -62,16 +62,17 @@ _CLASSES_OF_1 = (
 )
 
 
-def _from_format_1(header: dict[str, Any]) -> dict[str, Any]:
+def _from_format_1(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> tuple[dict[str, Any], dict[str, Any]]:
     numbers = _NUMBERS_OF_1.rstrip(",").split(", ")
     numbers += [
         f"{how} {fact}" for fact in _WORD_FACTS_OF_1 for how in ("mean", "least", "first word's", "last word's")
     ]
     tags, lexical = ["tag before", "first tag", "last tag", "tag after"], ["phrase", "first word", "last word"]
     features = dict.fromkeys(header["languages"], {"numbers": numbers, "tags": tags, "lexical": lexical})
-    return header | {"preset": "default", "tags": _CLASSES_OF_1.split(", "), "features": features}
+    named = {"preset": "default", "tags": _CLASSES_OF_1.split(", "), "features": features}
+    return header | named, {**arrays, **{f"{language}.junk": np.zeros(1) for language in features}}
 
-# %% ../../nbs/source/learned/model.ipynb #4324d561
+# %% ../../nbs/source/learned/model.ipynb #bdd8831d
 FORMAT = 2
 
 
@@ -99,7 +100,9 @@ class Model:
     def load(cls, path: str | os.PathLike[str]) -> "Model":
         "Read a file that `save` or `facloc-kw train` wrote."
         with saved_arrays(path, "model", FORMAT) as (header, arrays):
-            header, weights = _from_format_1(header) if header["version"] == 1 else header, {}
+            weights = {}
+            if header["version"] == 1:
+                header, arrays = _from_format_1(header, arrays)
             for language in header["languages"]:
                 layout = Layout(*(tuple(header["features"][language][kind]) for kind in Layout._fields))
                 saved = [arrays[f"{language}.{name}"] for name in _ARRAYS]

@@ -17,7 +17,7 @@ from ..compiled import kernel
 from ..languages.tokens import TAGS
 from .features import LEXICAL, Features, Layout
 
-# %% ../../nbs/source/learned/network.ipynb #54b0a089
+# %% ../../nbs/source/learned/network.ipynb #16668c25
 UNITS = 64  # Hidden units come in groups of this many.
 
 
@@ -30,14 +30,15 @@ class Weights(NamedTuple):
     lexical: np.ndarray
     representation: np.ndarray  # See the representation notebook.
     opening_cost: np.ndarray  # For k="auto".
+    junk: np.ndarray  # In a short text, a phrase with a lower gain than this is padding.
 
     @classmethod
     def zeros(cls, layout: Layout, units: int = UNITS) -> "Weights":
         "Weights that give every candidate even odds."
-        shapes = (len(layout.numbers) + len(layout.tags) * len(TAGS) + 1, units), units + 1, LEXICAL, (2, 4), 1
+        shapes = (len(layout.numbers) + len(layout.tags) * len(TAGS) + 1, units), units + 1, LEXICAL, (2, 4), 1, 1
         return cls(layout, *(np.zeros(shape, np.float32) for shape in shapes))
 
-# %% ../../nbs/source/learned/network.ipynb #dd4b2138
+# %% ../../nbs/source/learned/network.ipynb #e845e013
 _CLASSES = len(TAGS)
 
 
@@ -55,7 +56,7 @@ def _scratch(_: Any) -> Any:
 def _forward(
     numbers: np.ndarray, tags: np.ndarray, inputs: np.ndarray, outputs: np.ndarray, logits: np.ndarray
 ) -> None:
-    sums = _scratch()  # type: ignore[call-arg]
+    sums: Any = _scratch()  # type: ignore[call-arg]
     for group in range(0, inputs.shape[1], UNITS):
         bias, weight = inputs[-1, group:], outputs[group:]
         for i in range(len(logits)):

@@ -38,7 +38,7 @@ def parts_of(recipe: Recipe, language: str, folder: Path | None) -> dict[str, Pa
     parts = {name: part for name, part in recipe.parts[language].items() if name in present or not part.in_folder}
     return parts | {name: Part(1) for name in present if name not in known and _language_of(name, folder) == language}
 
-# %% ../../nbs/source/measuring/calibration.ipynb #24fd9a1a
+# %% ../../nbs/source/measuring/calibration.ipynb #13bf53a9
 class _Studied(NamedTuple):
     material: Material
     drawn_from: dict[str, list[int]]
@@ -62,7 +62,7 @@ def _weighted(lesson: Lesson, part: Part) -> Lesson:
 
 def materials(preset: str, language: str, folder: Path | None, without: Collection[str] = ()) -> Material:
     "What one language's weights are fitted on, less the sets that `without` names."
-    recipe, lessons, reviews, reviewed = RECIPES[preset], [], [], []
+    recipe, lessons, judged = RECIPES[preset], [], []
     for name, part in parts_of(recipe, language, folder).items():
         if name not in without:
             own, drawn_from = _studied(name, language, preset, recipe.layout, folder)
@@ -70,14 +70,17 @@ def materials(preset: str, language: str, folder: Path | None, without: Collecti
             lesson = _weighted(own.lesson, part)
             lessons.append(lesson.where(~np.isin(lesson.document, left_out)) if left_out else lesson)
             if not part.taste and not left_out:
-                reviews, reviewed = reviews + own.reviews, reviewed + own.reviewed
-    return Material(Lesson.join(lessons), reviews, reviewed)
+                judged.append(own)
+    reviews = [review for own in judged for review in own.reviews]
+    return Material(Lesson.join(lessons), reviews, [number for own in judged for number in own.reviewed])
 
 
 def fit_language(preset: str, language: str, folder: Path | None, without: Collection[str] = ()) -> Weights:
     "Fit one language's weights from nothing."
     recipe, studied = RECIPES[preset], materials(preset, language, folder, without)
-    return fit_weights(studied, untrained(studied.lesson, recipe.layout, recipe.units), recipe.regimen)
+    start = untrained(studied.lesson, recipe.layout, recipe.units)
+    start.junk[:] = recipe.junk
+    return fit_weights(studied, start, recipe.regimen)
 
 
 def calibrate(preset: str = "default", folder: Path | None = None) -> Model:

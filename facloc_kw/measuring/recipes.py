@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..learned.features import FEATURES, Layout
 from ..training.descent import Regimen
 
-# %% ../../nbs/source/measuring/recipes.ipynb #c828e767
+# %% ../../nbs/source/measuring/recipes.ipynb #7889fd37
 class Part(NamedTuple):
     "How much a gold set counts; its taste, if that is not the preset's; and whether it comes from a folder."
 
@@ -27,6 +27,7 @@ class Recipe(NamedTuple):
     parts: dict[str, dict[str, Part]]
     regimen: Regimen = Regimen()
     units: int = 64
+    junk: float = 0.05
 
 
 def _ours(share: float, taste: int = 0) -> Part:

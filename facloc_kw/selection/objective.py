@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['particularity', 'output_gains', 'Posed', 'pose_gains', 'pose']
 
-# %% ../../nbs/source/selection/objective.ipynb #482b6ac6
+# %% ../../nbs/source/selection/objective.ipynb #438a7eae
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +19,10 @@ from ..learned.facts import Facts
 from ..learned.features import features_of
 from ..learned.network import probabilities
 from ..learned.representation import related_links
-from ..programs import Programs
+from ..programs import BARRED, Programs
 from .functions import called, matrix_links
 from .settings import Settings
-from .sizes import sized
+from .sizes import sized, worthy
 from .steering import bar_lesser_names, constraints, excluded_by, favoured, speller
 
 # %% ../../nbs/source/selection/objective.ipynb #ea29e82c
@@ -48,7 +48,7 @@ def output_gains(analysis: Analysis, relations: Relations, settings: Settings) -
     gains = probabilities(features_of(facts, weights.layout), weights)
     return gains * particularity(facts) if settings.corpus and settings.stages.discounts_boilerplate else gains
 
-# %% ../../nbs/source/selection/objective.ipynb #246a0da8
+# %% ../../nbs/source/selection/objective.ipynb #028f8f1c
 class Posed(NamedTuple):
     "The programs of an analysis, the output gains in them, each document's pruned candidates, and their spellings."
 
@@ -67,19 +67,21 @@ def pose_gains(analysis: Analysis, relations: Relations, gains: np.ndarray, sett
     lam = 0.5 if settings.lam is None else float(settings.lam)
     gains = favoured(analysis, settings.lists.seeds, gains * ~excluded)
     bar_lesser_names(relations.defined, gains, state := constraints(analysis, settings, excluded, gains))
+    weights = settings.weights(analysis.language.code) if preset.fitted else None
+    fitted = None if settings.output_gain else weights  # Some weights are on the scale of the network's gains.
     if function := settings.representation_gain or preset.representation_gain:
         evidence = gather_evidence(analysis, settings.corpus or settings.no_corpus)
         links, pruned = matrix_links(function, evidence, bounds, gains, state, excluded)
-        opening, standing = (1 - lam) * gains, None
+        opening, worth = (1 - lam) * gains, None
     else:
-        links, unearned = related_links(gains, *relations, settings.weights(analysis.language.code).representation)
+        assert weights
+        links, unearned = related_links(gains, *relations, weights.representation)
         opening, pruned = (1 - lam) * gains - lam * unearned, np.zeros(len(analysis.documents), int)
-        standing = (analysis.usage.phrases[:, ALONE] > 0) | bool(settings.vocabulary)
-    fitted = not (settings.output_gain or preset.output_gain)
-    cost = settings.weights(analysis.language.code).opening_cost[0] if fitted else _UNFITTED_COST * (1 - lam)
-    opening, least, most = sized(bounds, gains, opening, state, standing, cost, lam, settings)
-    programs = Programs(bounds, opening, links._replace(gain=lam * links.gain), state, least, most)
-    return Posed(programs, gains, pruned, speller(analysis, settings))
+        standing = ((analysis.usage.phrases[:, ALONE] > 0) | bool(settings.vocabulary)) & (state != BARRED)
+        worth = worthy(bounds, gains, standing, fitted.junk[0] if fitted and not settings.vocabulary else -np.inf)
+    unsized = Programs(bounds, opening, links._replace(gain=lam * links.gain), state, *np.zeros((2, len(pruned)), int))
+    cost = fitted.opening_cost[0] if fitted else _UNFITTED_COST * (1 - lam)
+    return Posed(sized(unsized, gains, worth, cost, lam, settings), gains, pruned, speller(analysis, settings))
 
 
 def pose(analysis: Analysis, settings: Settings) -> Posed:

@@ -16,7 +16,7 @@ from ..candidates.usage import flagged_keys
 from ..gains import OUTPUT_GAINS, GainFunction, cooccurrence
 from ..gains.evidence import paper_keys
 
-# %% ../../nbs/source/selection/presets.ipynb #368927dc
+# %% ../../nbs/source/selection/presets.ipynb #90ffa8b0
 def _usage_keys(analysis: Analysis) -> np.ndarray:
     return flagged_keys(analysis.candidates, analysis.usage)
 
@@ -41,8 +41,8 @@ class Preset(NamedTuple):
 
 PRESETS = {
     "default": Preset(discounts_boilerplate=True),
-    "tags": Preset(spells_alike=True),
     "paper": Preset(
         Units(sub_phrases=False), lambda _: Relations(), paper_keys, 1, OUTPUT_GAINS["tf_idf_pi"], cooccurrence
     ),
+    "tags": Preset(spells_alike=True),
 }

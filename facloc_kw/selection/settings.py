@@ -73,7 +73,7 @@ def _check_fitted(settings: "Settings") -> None:
             "fit them again, or use the same settings"
         )
 
-# %% ../../nbs/source/selection/settings.ipynb #c9fc28cf
+# %% ../../nbs/source/selection/settings.ipynb #a75fb8ff
 class Lists(NamedTuple):
     "The user's lists as later stages read them, with every phrase under its main name."
 
@@ -94,7 +94,8 @@ def _phrase_list(name: str, phrases: Any, kinds: Any = str) -> Phrases:
     for phrase in (listed := list(listed)):
         if not isinstance(phrase, kinds) or not isinstance(getattr(phrase, "pattern", ""), str):
             raise ValueError(f"{name} must be a list of strings, but holds {phrase!r}")
-    return Phrases(dict.fromkeys(filter(None, (one.strip() if isinstance(one, str) else one for one in listed))))
+    stripped: list[Any] = [one.strip() if isinstance(one, str) else one for one in listed]
+    return Phrases(dict.fromkeys(filter(None, stripped)))
 
 
 def _synonyms(given: Any) -> Synonyms:

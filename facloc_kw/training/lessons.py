@@ -156,7 +156,7 @@ def study(gold: Sequence[Labelled], settings: Settings, language: str, layout: L
     "The lesson in some documents, all in `language`."
     rng, lessons = np.random.default_rng(0), []
     for view in VIEWS:
-        shown = _shown([gold[at] for at in rng.permutation(len(gold))], view, rng)
+        shown = _shown([gold[at] for at in rng.permutation(len(gold)).tolist()], view, rng)
         parts = [
             _lesson(facts, group, settings, layout, rng) for facts, group in _view(shown, view, settings, language)
         ]
