@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['build_parser', 'main']
 
-# %% ../../nbs/source/cli/index.ipynb #643b1d84
+# %% ../../nbs/source/cli/index.ipynb #59478919
 import argparse
 import atexit
 import errno
@@ -20,14 +20,15 @@ from typing import Any, NoReturn
 import facloc_kw
 from .evaluation_commands import add_evaluation_commands
 from .extraction_commands import add_extraction_commands
+from .overview_command import add_overview_command
 from .project_commands import add_project_commands
 from .speed_command import add_speed_command
 
-# %% ../../nbs/source/cli/index.ipynb #3119105b
+# %% ../../nbs/source/cli/index.ipynb #24d52baf
 _EXAMPLES = """examples:
   facloc-kw extract --sample                     try it on a bundled abstract
   facloc-kw extract answers.xlsx -o out.xlsx     add keywords to a spreadsheet
-  facloc-kw extract documents/ -o report.html    an overview of a folder
+  facloc-kw overview documents/ -o report.html   what a collection is about
   facloc-kw extract --help                       every option, and more examples"""
 
 
@@ -60,6 +61,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     add_extraction_commands(commands)
+    add_overview_command(commands)
     add_evaluation_commands(commands)
     add_speed_command(commands)
     add_project_commands(commands)

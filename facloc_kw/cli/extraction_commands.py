@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['run_extract', 'run_fit', 'add_extraction_commands']
 
-# %% ../../nbs/source/cli/extraction_commands.ipynb #b3c090e7
+# %% ../../nbs/source/cli/extraction_commands.ipynb #6917acc8
 import argparse
 from itertools import chain, islice
 from pathlib import Path
@@ -14,17 +14,18 @@ from typing import TYPE_CHECKING, Any
 from .inputs import add_input_options, reading
 from .messages import Messages
 from .options import add_extractor_options, extractor_from, option_files
+from .overview_command import report_for, with_k
 from .registration import add_command
 from .scheduler_options import add_scheduler_option, cluster_arguments
 from .streaming import extract_records, fit_records
 from ..files.destinations import check_output, opened_output, output_format
-from ..files.writers import FORMATS
+from ..files.writers import FORMAT_NAMES, FORMATS
 
 if TYPE_CHECKING:
     from facloc_kw.corpus import Corpus
     from facloc_kw.extractor import Extractor
 
-# %% ../../nbs/source/cli/extraction_commands.ipynb #2be7a192
+# %% ../../nbs/source/cli/extraction_commands.ipynb #822ccce6
 def run_extract(args: argparse.Namespace) -> int:
     "Write the keywords of each document."
     args.output = None if args.output == "-" else args.output
@@ -37,10 +38,11 @@ def run_extract(args: argparse.Namespace) -> int:
         fit = not (args.corpus or args.no_corpus)
         extract_parquet(destination=args.output, extractor=extractor_from(args), fit=fit, **arguments)
         return 0
-    form = FORMATS[output_format(args.format, args.output)]
+    name = output_format(args.format, args.output)
     with reading(args) as (records, messages):
         first = list(islice(records, 2))
         extractor = extractor_from(args)
+        form = report_for(args, with_k(extractor), messages) if name == "html" else FORMATS[name]
         fit = len(first) > 1 and not (args.corpus or args.no_corpus)
         if fit:
             messages.note("taking corpus statistics from these documents; --no-corpus treats each alone")
@@ -78,7 +80,7 @@ def run_fit(args: argparse.Namespace) -> int:
         corpus = fit_records(chain(first, records), extractor, args.jobs, messages) if first else None
         return _save(corpus, extractor, args.output, messages)
 
-# %% ../../nbs/source/cli/extraction_commands.ipynb #c97425e3
+# %% ../../nbs/source/cli/extraction_commands.ipynb #45679684
 _EXTRACT_EXAMPLES = [
     "facloc-kw extract --sample",
     "facloc-kw extract paper.txt -k 10",
@@ -99,7 +101,7 @@ def add_extraction_commands(commands: Any) -> None:
     summary = "Find the keywords of each document. A file of prose is one document; a table holds one a row."
     extract = add_command(commands, "extract", run_extract, "find keywords", *_EXTRACT_EXAMPLES, description=summary)
     extract.add_argument("-o", "--output", metavar="FILE", help="the file to write (default: standard output)")
-    extract.add_argument("--format", choices=FORMATS, help="default: by the extension of -o, or else table")
+    extract.add_argument("--format", choices=FORMAT_NAMES, help="default: by the extension of -o, or else table")
     extract.add_argument(
         "--no-corpus", action="store_true", help="treat each document alone, with no statistics from the others"
     )

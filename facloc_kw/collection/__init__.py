@@ -5,20 +5,20 @@
 # %% auto #0
 __all__ = ['overview']
 
-# %% ../../nbs/source/collection/index.ipynb #02462566
+# %% ../../nbs/source/collection/index.ipynb #00d9078d
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from .groups import grouping_for
-from .shelf import Shelf
+from .summary import KEYWORDS
 from .summary import Overview as Overview
 from ..documents import as_documents, rows_of
 
-# %% ../../nbs/source/collection/index.ipynb #45046bf0
+# %% ../../nbs/source/collection/index.ipynb #a65d06cd
 def overview(
     documents: Iterable[Any],
-    k: int | Literal["auto"] = 20,
+    k: int | Literal["auto"] = KEYWORDS,
     *,
     by: str | None = None,
     period: str | None = None,
@@ -29,8 +29,7 @@ def overview(
     `by` names a field of the records. If it holds dates, `period` may be "year", "month" or "week".
     `options` are those of `Extractor`.
     """
-    from facloc_kw.collection.phrases import gather
-    from facloc_kw.collection.summarising import summarise
+    from facloc_kw.collection.summarising import summarise_documents
     from facloc_kw.extractor import Extractor
 
     extractor, grouping, ids = Extractor(k, **options), grouping_for(by, period), []
@@ -42,8 +41,7 @@ def overview(
                 grouping.note(record)
             yield record
 
-    with Shelf() as shelf:
-        summary = summarise(gather(as_documents(noted()), extractor, shelf), extractor, ids, grouping)
+    summary = summarise_documents(as_documents(noted()), extractor, ids, grouping)
     for notice in summary.notices:
         warnings.warn(notice, stacklevel=2)
     return summary

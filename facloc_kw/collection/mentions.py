@@ -5,19 +5,19 @@
 # %% auto #0
 __all__ = ['shares_of', 'Mentions', 'Reading', 'read']
 
-# %% ../../nbs/source/collection/mentions.ipynb #e8fd9765
+# %% ../../nbs/source/collection/mentions.ipynb #dcb15cd8
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from ..batches import Analysis
-from ..candidates.relations import abbreviations
+
 from ..documents import Document
 from ..extractor import Extractor
 from ..languages.tokens import OF
 from ..programs import FORCED, Solutions
 from ..selection.choices import choices_of
-from ..selection.objective import pose
+from ..selection.objective import output_gains, pose_gains
 
 # %% ../../nbs/source/collection/mentions.ipynb #2f404e86
 _TRACE = 1e-9
@@ -28,7 +28,7 @@ def shares_of(gains: np.ndarray, eligible: np.ndarray, document: np.ndarray) -> 
     gains = np.maximum(gains, _TRACE) * eligible
     return (gains / np.maximum(np.bincount(document, gains), 1)[document]).astype(np.float32)
 
-# %% ../../nbs/source/collection/mentions.ipynb #2c87a7e8
+# %% ../../nbs/source/collection/mentions.ipynb #051e303f
 class Mentions(NamedTuple):
     "The candidates of some documents in one language. `document` gives a mention's place in its batch."
 
@@ -44,14 +44,15 @@ class Mentions(NamedTuple):
 
 
 def _mentions(analysis: Analysis, extractor: Extractor) -> Mentions:
-    found, posed = analysis.candidates, pose(analysis, extractor)
+    found, relations = analysis.candidates, extractor.stages.relate(analysis)
+    posed = pose_gains(analysis, relations, output_gains(analysis, relations, extractor), extractor)
     everything = Solutions.blank(posed.programs)
     everything.chosen[:] = True
     choices = choices_of(analysis, posed, everything)
     document = np.repeat(np.array(analysis.places, np.int32), np.diff(choices.bounds))
     shares = shares_of(choices.scores, choices.eligible[choices.chosen], document)
     forced = found.identity[posed.programs.state == FORCED]
-    defined = found.identity[np.array(abbreviations(analysis.text, analysis.tokens, found))]
+    defined = found.identity[np.array(relations.defined)]
     debut = found.debut[choices.chosen]
     beside = found.last[debut] + 1 if analysis.language.gap else found.first[debut] - 1
     columns = document, choices.keys, shares, analysis.tokens.tag[beside] == OF, choices.texts

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_PHRASES', 'Marks', 'BARRED_SHARE', 'Totals', 'added', 'Phrases', 'gather']
 
-# %% ../../nbs/source/collection/phrases.ipynb #b5a4d836
+# %% ../../nbs/source/collection/phrases.ipynb #ebe2eb60
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -20,6 +20,7 @@ from ..documents import Document, in_batches
 from ..extractor import Extractor
 from ..hashing import Table, look_up, sorted_table, string_keys
 from ..languages.commonness import zipf_table
+from ..parallel import in_order
 from scipy.sparse import csr_array, vstack
 
 # %% ../../nbs/source/collection/phrases.ipynb #ab3ff0aa
@@ -143,7 +144,7 @@ class Phrases:
             yield from ((first + at, documents[at], own) for at, own in marks.items())
             first += len(documents)
 
-# %% ../../nbs/source/collection/phrases.ipynb #8131df93
+# %% ../../nbs/source/collection/phrases.ipynb #17813048
 BARRED_SHARE = 1e-12  # A sparse matrix would forget a mention of share 0.
 
 
@@ -158,7 +159,7 @@ def _rows(in_languages: list[Mentions], table: Table, shape: tuple[int, int]) ->
 
 def gather(documents: Iterable[Document], extractor: Extractor, shelf: Shelf) -> Phrases:
     "Read a collection. The answer needs `shelf` to stay open."
-    keys, forced = _worth_keeping(map(partial(read, extractor), in_batches(documents)), shelf)
+    keys, forced = _worth_keeping(in_order(partial(read, extractor), in_batches(documents), extractor.jobs), shelf)
     table, names, languages = _named(keys, shelf)
     blocks, document_languages = [csr_array((0, len(names)), dtype=np.float32)], []
     defined, dependent = Counter[tuple[int, int]](), np.zeros(len(names) + 1, int)

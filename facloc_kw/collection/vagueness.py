@@ -8,13 +8,13 @@ __all__ = ['independence', 'specificity']
 # %% ../../nbs/source/collection/vagueness.ipynb #df77b44d
 import numpy as np
 
-# %% ../../nbs/source/collection/vagueness.ipynb #71af9005
+# %% ../../nbs/source/collection/vagueness.ipynb #7c1cedee
 _LEAST = 0.05
 
 
-def independence(dependent: np.ndarray, documents: np.ndarray) -> np.ndarray:
+def independence(dependent: np.ndarray, documents: np.ndarray, zipf: np.ndarray) -> np.ndarray:
     "A weight up to 1 for each phrase, from how many of its mentions lean on another noun."
-    return np.clip((2 * (1 - dependent / (documents + 2))) ** 2, _LEAST, 1)
+    return np.where(zipf < 4, 1, np.clip((2 * (1 - dependent / (documents + 2))) ** 2, _LEAST, 1))
 
 # %% ../../nbs/source/collection/vagueness.ipynb #ccc2a69c
 def specificity(zipf: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['output_format', 'is_file_of', 'check_output', 'opened_output']
 
-# %% ../../nbs/source/files/destinations.ipynb #4831dc97
+# %% ../../nbs/source/files/destinations.ipynb #2a656600
 import io
 import os
 import sys
@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import IO, Any, BinaryIO
 
 from .kinds import STDIN
-from .writers import FORMATS
+from .writers import FORMAT_NAMES
 from ..storage import whole_file
 
-# %% ../../nbs/source/files/destinations.ipynb #ecbbef40
-_EXTENSIONS = {f".{name}": name for name in FORMATS if name != "table"} | {
+# %% ../../nbs/source/files/destinations.ipynb #a39d3a85
+_EXTENSIONS = {f".{name}": name for name in FORMAT_NAMES if name != "table"} | {
     ".ndjson": "jsonl",
     ".htm": "html",
     ".txt": "table",

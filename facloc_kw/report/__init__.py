@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Row', 'write_report']
 
-# %% ../../nbs/source/report/index.ipynb #7028d4c5
+# %% ../../nbs/source/report/index.ipynb #990062d0
 import base64
 import hashlib
 import json
@@ -20,7 +20,7 @@ from ..collection.keyword_index import KeywordIndex
 from ..collection.phrases import gather
 from ..collection.shelf import Shelf
 from ..collection.summarising import summarise
-from ..collection.summary import Overview
+from ..collection.summary import KEYWORDS, Overview
 from ..display.highlight import COLOURS, Spans, printable, visible_spans
 from ..documents import Document
 from ..extractor import Extractor
@@ -89,7 +89,7 @@ class _Entries:
         for entry in self.shelf:
             yield entry | {"cells": [cell for cell in entry["cells"] if cell[0] in self.telling]}
 
-# %% ../../nbs/source/report/index.ipynb #2cb1e4d0
+# %% ../../nbs/source/report/index.ipynb #481c6926
 def _overview_data(summary: Overview) -> dict[str, Any]:
     whole, *groups = summary.to_dicts()
     keywords, labels = summary.grid()
@@ -112,7 +112,7 @@ def write_report(
 
     `extractor` has the options of the overview, and `by` names a cell. `warnings` is read after the last row.
     """
-    extractor, grouping = extractor or Extractor(20), grouping_for(by, period)
+    extractor, grouping = extractor or Extractor(KEYWORDS), grouping_for(by, period)
     with Shelf() as entry_shelf, Shelf() as shelf:
         entries = _Entries(entry_shelf, grouping)
         phrases = gather((entries.add(*row) for row in rows), extractor, shelf)
