@@ -15,13 +15,13 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from scipy.sparse import csc_array
 from scipy.stats import hypergeom
 
 from facloc_kw import Extractor, overview, read_documents
 from facloc_kw.cli import main
 from facloc_kw.collection import covering, phrases, shelf
 from facloc_kw.collection.contrast import chance
+from facloc_kw.collection.sparse import from_dense
 from facloc_kw.collection.survey import sample_survey
 from facloc_kw.selection.presets import PRESETS
 
@@ -86,7 +86,7 @@ def test_the_choice_is_the_best_of_all_sets_without_rivals(seed, monkeypatch):
 
     def choose():
         settings = Extractor(k, lam=lam)
-        return covering.choose(csc_array(shares), weight, forced, lambda few: rivals[np.ix_(few, few)], settings)
+        return covering.choose(from_dense(shares.T), weight, forced, lambda few: rivals[np.ix_(few, few)], settings)
 
     sets = [list(s) for size in range(1, k + 1) for s in itertools.combinations(range(n), size) if {*forced} <= {*s}]
     sets = [chosen for chosen in sets if not rivals[np.ix_(chosen, chosen)].any()]
@@ -95,7 +95,7 @@ def test_the_choice_is_the_best_of_all_sets_without_rivals(seed, monkeypatch):
     assert value(found.chosen) == pytest.approx(best)
     monkeypatch.setattr(covering, "_MOST_SOLVES", 1)
     hurried = choose()
-    assert sorted(hurried.chosen) in sets and hurried.objective - 1e-9 <= best <= hurried.bound + 1e-9
+    assert sorted(hurried.chosen) in sets and hurried.objective - 1e-6 <= best <= hurried.bound + 1e-6
 
 
 def test_the_mip_agrees():

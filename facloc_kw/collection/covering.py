@@ -5,27 +5,32 @@
 # %% auto #0
 __all__ = ['Rivalry', 'as_program', 'Choice', 'solve_apart', 'choose']
 
-# %% ../../nbs/source/collection/covering.ipynb #737d5749
+# %% ../../nbs/source/collection/covering.ipynb #07f542c5
 import heapq
 from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from .sparse import Sparse
 from ..programs import BARRED, FORCED, FREE, Links, Programs
 from ..selection.settings import Settings
 from ..solver import solve_all
-from scipy.sparse import csc_array
 
-# %% ../../nbs/source/collection/covering.ipynb #72818559
-def as_program(shares: csc_array, opening: np.ndarray, lam: float, least: int, most: int) -> Programs:
-    "The program whose first candidates are the columns of `shares`. `opening` may go on, for some with no customers."
-    phrase = np.repeat(np.arange(shares.shape[1]), np.diff(shares.indptr))
-    contested = np.bincount(shares.indices, minlength=shares.shape[0]) > 1
-    linked, gain, n, m = contested[shares.indices], lam * shares.data.astype(float), len(opening), int(contested.sum())
+# %% ../../nbs/source/collection/covering.ipynb #e9d5c0b3
+def as_program(shares: Sparse, opening: np.ndarray, lam: float, least: int, most: int) -> Programs:
+    "The program whose first candidates are the rows of `shares`. `opening` may go on, for some with no customers."
+    phrase = shares.owners
+    contested = np.bincount(shares.columns, minlength=shares.width) > 1
+    linked, gain, n, m = (
+        contested[shares.columns],
+        lam * shares.values.astype(float),
+        len(opening),
+        int(contested.sum()),
+    )
     opening = opening + np.bincount(phrase[~linked], gain[~linked], n)
     # The search requires that nothing serves a candidate better than it serves itself.
-    target = np.append(n + contested.cumsum()[shares.indices[linked]] - 1, n + np.arange(m)).astype(np.int32)
+    target = np.append(n + contested.cumsum()[shares.columns[linked]] - 1, n + np.arange(m)).astype(np.int32)
     rows = np.append(phrase[linked].searchsorted(np.arange(n)), linked.sum() + np.arange(m + 1))
     links = Links(rows, target, np.append(gain[linked], np.full(m, gain.max(initial=0))))
     state = np.repeat(np.array([FREE, BARRED], np.int8), [n, m])
@@ -75,15 +80,15 @@ def solve_apart(program: Programs, rivals: np.ndarray, solver: str, solves: int)
             heapq.heappush(waiting, (-found.bound, next(tickets), branch))
     return best._replace(bound=max(best.objective, unsettled, -waiting[0][0] if waiting else 0))
 
-# %% ../../nbs/source/collection/covering.ipynb #bbd4c2d5
+# %% ../../nbs/source/collection/covering.ipynb #59a5307f
 _AUTO_COST = 0.2
-_MOST_SOLVES, _FEWEST_SOLVES, _LINKS_TO_SPEND = 400, 4, 100_000_000
+_MOST_SOLVES, _FEWEST_SOLVES, _LINKS_TO_SPEND = 400, 8, 200_000_000
 Rivalry = Callable[[np.ndarray], np.ndarray]  # From some phrases to the matrix of rivals among them.
 
 
-def choose(shares: csc_array, weight: np.ndarray, forced: np.ndarray, rivalry: Rivalry, settings: Settings) -> Choice:
-    "The best phrases for the documents of `shares`, with each column times its `weight`. Weight 0 bars a phrase."
-    merit, is_forced = shares.sum(axis=0, dtype=float) * weight, np.isin(np.arange(len(weight)), forced)
+def choose(shares: Sparse, weight: np.ndarray, forced: np.ndarray, rivalry: Rivalry, settings: Settings) -> Choice:
+    "The best phrases among the rows of `shares`, each times its `weight`. Weight 0 bars a phrase."
+    merit, is_forced = shares.totals() * weight, np.isin(np.arange(len(weight)), forced)
     ranked = np.lexsort((-merit, ~is_forced))[: (is_forced | (merit > 0)).sum()]
     if not len(ranked):
         return Choice(ranked, 0.0, 0.0)
@@ -94,14 +99,14 @@ def choose(shares: csc_array, weight: np.ndarray, forced: np.ndarray, rivalry: R
     length = 3 * most + 10
     while True:
         listed, ghosts = ranked[:length], ranked[length : length + most]
+        own = shares.rows(listed)
+        weighted = own._replace(values=own.values * weight[listed][own.owners])
         opening = np.append((1 - lam) * merit[listed], merit[ghosts]) - cost
-        program = as_program(
-            csc_array(shares[:, listed] * weight[listed]), opening, lam, max(settings.min_k, fixed), most
-        )
+        program = as_program(weighted, opening, lam, max(settings.min_k, fixed), most)
         rivals = rivalry(listed)
         program.state[np.flatnonzero(rivals[:fixed].any(axis=0))] = BARRED
         program.state[:fixed], rivals[:fixed], rivals[:, :fixed] = FORCED, False, False
-        solves = int(np.clip(_LINKS_TO_SPEND // (10 * len(program.links.gain) + 1), _FEWEST_SOLVES, _MOST_SOLVES))
+        solves = int(np.clip(_LINKS_TO_SPEND // (len(program.links.gain) + 1), _FEWEST_SOLVES, _MOST_SOLVES))
         best = solve_apart(program, rivals, settings.solver, solves)
         if best.chosen.max() < len(listed):
             chosen = listed[best.chosen]

@@ -5,26 +5,26 @@
 # %% auto #0
 __all__ = ['EXAMPLES', 'EXAMPLE_CHARACTERS', 'typical', 'excerpt', 'add_examples']
 
-# %% ../../nbs/source/collection/examples.ipynb #0b809228
+# %% ../../nbs/source/collection/examples.ipynb #0d56d4a9
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from .phrases import Phrases
+from .sparse import Sparse
 from .summary import Example, Topic
 from ..documents import Document
-from scipy.sparse import csr_array
 
-# %% ../../nbs/source/collection/examples.ipynb #5b84b941
+# %% ../../nbs/source/collection/examples.ipynb #12b28e64
 _POOL = 100
 
 
-def typical(shares: csr_array, documents: np.ndarray, own_shares: np.ndarray) -> np.ndarray:
+def typical(shares: Sparse, documents: np.ndarray, own_shares: np.ndarray) -> np.ndarray:
     "Some of a keyword's `documents`, the most typical first. `own_shares` has its share of each."
     pool = documents[np.argsort(-own_shares, kind="stable")[:_POOL]]
-    rows = shares[pool]
-    others = np.bincount(rows.indices)[rows.indices] - 1
-    agreement = np.add.reduceat(np.sqrt(others), rows.indptr[:-1]) / np.sqrt(np.diff(rows.indptr))
+    rows = shares.rows(pool)
+    others = np.bincount(rows.columns)[rows.columns] - 1
+    agreement = np.add.reduceat(np.sqrt(others), rows.bounds[:-1]) / np.sqrt(rows.lengths)
     return pool[np.argsort(-agreement, kind="stable")]
 
 # %% ../../nbs/source/collection/examples.ipynb #33e4313f

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_REPRESENTED', 'summarise', 'summarise_documents']
 
-# %% ../../nbs/source/collection/summarising.ipynb #a0fd8c14
+# %% ../../nbs/source/collection/summarising.ipynb #4f45c4fc
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -16,7 +16,7 @@ from .contrast import FEWEST_DOCUMENTS, distinction
 from .covering import choose
 from .examples import add_examples, typical
 from .groups import Grouping
-from .phrases import BARRED_SHARE, Phrases, gather
+from .phrases import Phrases, gather
 from .relatives import Relatives, rivals_among
 from .shelf import Shelf
 from .summary import Group, Groups, Overview, Topic
@@ -26,7 +26,7 @@ from ..extractor import Extractor
 from ..languages import LANGUAGES, UNSUPPORTED
 from ..selection.settings import Settings
 
-# %% ../../nbs/source/collection/summarising.ipynb #63d501b2
+# %% ../../nbs/source/collection/summarising.ipynb #5417d420
 MOST_REPRESENTED = 10
 
 
@@ -39,6 +39,7 @@ class _Summariser:
             independence(phrases.dependent, phrases.documents, phrases.zipf),
             specificity(phrases.zipf),
         )
+        self.by_phrase = phrases.shares.transposed()
         self.pools: list[tuple[Topic, np.ndarray]] = []
 
     def _rivals(self, listed: np.ndarray) -> np.ndarray:
@@ -50,11 +51,10 @@ class _Summariser:
         group = Group(label, len(places), len(places) - size, [], 0.0, 0.0, 0.0)
         if size < (1 if whole else FEWEST_DOCUMENTS):
             return group
-        shares = (phrases.shares if whole else phrases.shares[places]).tocsc()
-        inside, merit = np.diff(shares.indptr).astype(np.int64), shares.sum(axis=0, dtype=float)
+        shares = self.by_phrase if whole else phrases.shares.rows(places).transposed()
+        inside, merit = shares.lengths, shares.totals()
         sound = (inside > 0) & (bool(self.settings.vocabulary) | ~self.relatives.fragments(inside, merit))
-        allowed = sound & (merit > 2 * BARRED_SHARE * inside)
-        weight = allowed * self.independence
+        weight = sound * self.independence
         if not whole:
             weight *= self.specificity * distinction(inside, phrases.documents, size, self.total)
         forced = phrases.forced if whole else phrases.forced[:0]
@@ -62,18 +62,18 @@ class _Summariser:
         for phrase in chosen.tolist():
             others = [other for other in self.relatives.represented(phrase) if sound[other] and other not in chosen]
             others.sort(key=lambda other: (-merit[other], other))
-            count, own = int(inside[phrase]), slice(*shares.indptr[phrase : phrase + 2])
+            count, own = int(inside[phrase]), slice(*shares.bounds[phrase : phrase + 2])
             outside = None if whole else (int(phrases.documents[phrase]) - count) / (self.total - size)
             represents = [phrases.names[other] for other in others[:MOST_REPRESENTED]]
             score = float(merit[phrase] * weight[phrase] / size)
             topic = Topic(phrases.names[phrase], count, represents, [], count / size, outside, score, phrase)
             group.keywords.append(topic)
-            self.pools.append((topic, typical(phrases.shares, places[shares.indices[own]], shares.data[own])))
-        group.coverage = len(np.unique(shares[:, chosen].indices)) / size
+            self.pools.append((topic, typical(phrases.shares, places[shares.columns[own]], shares.values[own])))
+        group.coverage = len(np.unique(shares.rows(chosen).columns)) / size
         group.objective, group.bound = objective / size, bound / size
         return group
 
-# %% ../../nbs/source/collection/summarising.ipynb #fdeb5b8f
+# %% ../../nbs/source/collection/summarising.ipynb #bca84aa7
 def _notices(summary: Overview, unsupported: int) -> list[str]:
     notices = []
     if unsupported:
@@ -99,12 +99,9 @@ def summarise(phrases: Phrases, settings: Settings, ids: Sequence[Any], grouping
     members = np.split(np.argsort(group_of, kind="stable"), np.bincount(group_of).cumsum()[:-1])
     summary.groups = Groups({label: summariser.group(label, own) for label, own in zip(labels, members, strict=False)})
     add_examples(summariser.pools, phrases, ids)
-    if labels:
-        chosen = list({topic._phrase for topic, _ in summariser.pools})
-        columns = phrases.shares[:, chosen].tocsc()
-        for phrase, documents in zip(chosen, np.split(columns.indices, columns.indptr[1:-1]), strict=False):
-            counts = np.bincount(group_of[documents])
-            summary._counts[phrases.names[phrase]] = {labels[at]: int(counts[at]) for at in np.flatnonzero(counts)}
+    for phrase in {topic._phrase for topic, _ in summariser.pools} if labels else ():
+        counts = np.bincount(group_of[summariser.by_phrase.rows(np.array([phrase])).columns])
+        summary._counts[phrases.names[phrase]] = {labels[at]: int(counts[at]) for at in np.flatnonzero(counts)}
     languages = Counter(phrases.document_languages)
     summary.language = next((code for code, _ in languages.most_common() if code in LANGUAGES), None)
     summary.notices = notices + _notices(summary, languages[UNSUPPORTED])

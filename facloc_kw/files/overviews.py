@@ -19,13 +19,19 @@ from .spreadsheets import encoded, write_separated, write_workbook
 from .terminal import clipped, one_line, write_aligned
 from .writers import FORMATS, Format, Pairs, json_lines
 
-# %% ../../nbs/source/files/overviews.ipynb #8a085824
+# %% ../../nbs/source/files/overviews.ipynb #d36f7701
+def _shortened(row: list[str]) -> list[str]:
+    keyword, *figures, represents, example = row
+    start = max(example.find(keyword) - 6, 0) if len(example) > 18 else 0
+    return [keyword, *figures, clipped(represents, 26), clipped("…" * bool(start) + example[start:], 40)]
+
+
 def _write_tables(summary: Overview, out: BinaryIO) -> None:
     for group in summary, *summary.groups.values():
         heading = "" if group is summary else f"\n{one_line(f'{summary.by} = {group.label or BLANK}')}: "
         out.write(encoded(f"{heading}{group.describe()}\n"))
         if group.keywords:
-            write_aligned(([*row[:-2], clipped(row[-2], 26), clipped(row[-1], 36)] for row in group.table()), out)
+            write_aligned(map(_shortened, group.table()), out)
 
 # %% ../../nbs/source/files/overviews.ipynb #ed6e6aa0
 def sheets_of(summary: Overview) -> dict[str, list[Sequence[Any]]]:
