@@ -47,9 +47,9 @@ def with_k(extractor: "Extractor", k: int = KEYWORDS) -> "Extractor":
     "The same extractor, for exactly `k` keywords."
     return extractor.replace(k=k, min_k=1, max_k=None)
 
-# %% ../../nbs/source/cli/overview_command.ipynb #0c032d24
+# %% ../../nbs/source/cli/overview_command.ipynb #30f37bc5
 def _overview_of(
-    records: Iterable[Record], extractor: "Extractor", grouping: Grouping | None, messages: Messages
+    records: Iterable[Record], extractor: "Extractor", grouping: Grouping | None, messages: Messages, for_people: bool
 ) -> Overview:
     from facloc_kw.collection.summarising import summarise_documents
 
@@ -57,7 +57,7 @@ def _overview_of(
 
     def documents() -> Iterator[Document]:
         for record in records:
-            ids.append(record.id)
+            ids.append(record.label if for_people else record.id)
             if grouping:
                 grouping.note(cells_of(record, grouping.by))
             if len(ids) % 1000 == 0:
@@ -84,7 +84,7 @@ def run_overview(args: argparse.Namespace) -> int:
             form, fit = report_for(args, extractor, messages), len(first) > 1 and not args.corpus
             extract_records(records, with_k(extractor, 5), form, out, fit=fit, jobs=args.jobs, messages=messages)
         else:
-            summary = _overview_of(records, extractor.replace(jobs=args.jobs), grouping, messages)
+            summary = _overview_of(records, extractor.replace(jobs=args.jobs), grouping, messages, "json" not in name)
             messages.clear()
             write_overview(summary, name, out)
     if args.output:
