@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['KeywordVectorizer']
 
-# %% ../nbs/source/vectorizer.ipynb #f80289e4
+# %% ../nbs/source/vectorizer.ipynb #1eefc34a
 from collections import Counter
 from collections.abc import Iterable
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
@@ -19,21 +20,43 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-# %% ../nbs/source/vectorizer.ipynb #ad65d8b9
+# %% ../nbs/source/vectorizer.ipynb #64bd83ed
+def _in_documents(name: str, limit: Any, documents: int) -> float:
+    if isinstance(limit, Integral) and int(limit) >= 1:
+        return int(limit)
+    if isinstance(limit, Real) and not isinstance(limit, Integral) and 0 <= float(limit) <= 1:
+        return round(float(limit) * documents, 9)
+    raise ValueError(f"{name} must be a number of documents from 1 up, or a share from 0.0 to 1.0, not {limit!r}")
+
+# %% ../nbs/source/vectorizer.ipynb #c593fd8e
 class KeywordVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turn documents into a sparse document–keyword matrix.
 
     `extractor` is an `Extractor`, which is copied and keeps its corpus if it has one. `k` overrides its number of
-    keywords. A keyword gets a column if `min_df` documents have it. With `binary`, a cell is 1 instead of the score.
+    keywords. A keyword gets a column if from `min_df` to `max_df` documents have it; a float is a share of them. With
+    `binary`, a cell is 1 instead of the score.
     """
 
     def __init__(
-        self, extractor: Extractor | None = None, *, k: int | str | None = None, min_df: int = 1, binary: bool = False
+        self,
+        extractor: Extractor | None = None,
+        *,
+        k: int | str | None = None,
+        min_df: float = 1,
+        max_df: float = 1.0,
+        binary: bool = False,
     ) -> None:
         self.extractor = extractor
         self.k = k
         self.min_df = min_df
+        self.max_df = max_df
         self.binary = binary
+
+    def set_params(self, **params: Any) -> Self:
+        "Set options. Those of the extractor are named as `extractor__k`, even if none was given."
+        if any(name.startswith("extractor__") for name in params):
+            params["extractor"] = (params.get("extractor", self.extractor) or Extractor()).replace()
+        return super().set_params(**params)
 
     def fit(self, X: Iterable[Any], y: Any = None) -> Self:
         "Learn corpus statistics and columns from strings, or records with `text` and an optional `title`."
@@ -42,15 +65,14 @@ class KeywordVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
 
     def fit_transform(self, X: Iterable[Any], y: Any = None) -> csr_matrix:
         "Fit, and give the matrix of the same documents, tagging each once."
-        if not isinstance(self.min_df, int | np.integer) or self.min_df < 1:
-            raise ValueError(f"min_df must be a number of documents, 1 or more, not {self.min_df!r}")
         extractor = (self.extractor or Extractor()).replace(**({} if self.k is None else {"k": self.k}))
         results = extractor.fit_extract(X) if extractor.corpus is None else extractor.extract_many(X)
+        least, most = (_in_documents(name, getattr(self, name), len(results)) for name in ("min_df", "max_df"))
         index = KeywordIndex()
         counts = Counter(number for result in results for number in set(index.add(result)))
-        names = sorted((name, number) for number, name in enumerate(index.names()) if counts[number] >= self.min_df)
+        names = sorted((name, number) for number, name in enumerate(index.names()) if least <= counts[number] <= most)
         if not names:
-            raise ValueError(f"no keyword is in {self.min_df} or more of the {len(results)} documents: no columns")
+            raise ValueError(f"no keyword is in {least:g} to {most:g} of the {len(results)} documents: no columns")
         self.extractor_ = extractor
         self.vocabulary_ = {name: column for column, (name, _) in enumerate(names)}
         self._index, self._columns = index, {number: column for column, (_, number) in enumerate(names)}

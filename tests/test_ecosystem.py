@@ -77,12 +77,20 @@ def test_grid_search_over_a_column_of_a_frame():
     assert "body__給料" in search.best_estimator_[0].get_feature_names_out()
 
 
+def test_a_float_limit_is_a_share_of_the_documents():
+    def columns(**limits):
+        return set(KeywordVectorizer(**limits).fit(TEXTS).get_feature_names_out())
+
+    assert columns(min_df=0.5) == columns(min_df=0.3) == columns(min_df=2) == {"プリンター", "給料"}
+    assert columns(min_df=0.0) == columns() == columns(max_df=0.25) | columns(min_df=2) != columns(max_df=1)
+
+
 def test_mistakes_are_named():
     with pytest.raises(NotFittedError):
         clone(KeywordVectorizer().fit(TEXTS)).transform(TEXTS)
     with pytest.raises(TypeError, match="put it in a list"):
         KeywordVectorizer().fit(ABSTRACT)
     with pytest.raises(ValueError, match="min_df must be"):
-        KeywordVectorizer(min_df=0.5).fit(TEXTS)
+        KeywordVectorizer(min_df=1.5).fit(TEXTS)
     with pytest.raises(ValueError, match="no keyword is in 9"):
         KeywordVectorizer(min_df=9).fit(TEXTS)

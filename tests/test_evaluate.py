@@ -11,6 +11,7 @@ from facloc_kw.cli import main
 from facloc_kw.evaluation import metrics
 from facloc_kw.evaluation.baselines import BASELINES
 from facloc_kw.experiments import load_results
+from facloc_kw.selection.settings import PRESETS
 
 from facloc_kw import Extractor, Model, baseline, evaluate, export_gold_set, gold_set, load_benchmark
 
@@ -43,6 +44,53 @@ def test_scores_worked_by_hand():
     assert macro.loc[3, ["precision", "recall", "upper_bound"]].tolist() == pytest.approx([7 / 12, 5 / 6, 0.9])
     micro = evaluate(ANSWERS, GOLD, average="micro").table.iloc[0]
     assert micro[["precision", "recall", "F", "present_recall"]].tolist() == pytest.approx([3 / 5, 3 / 4, 6 / 9, 1])
+
+
+def test_ranking_measures_worked_by_hand():
+    "The hits are at ranks 1 and 3 of 3 gold, and at rank 2 of 1."
+    table = evaluate(ANSWERS, GOLD, k=[2, "O", "M"]).table.loc["system"]
+    second = 1 / np.log2(3)
+    assert table.F["O"] == pytest.approx((2 / 3 + 0) / 2) and table.F["all"] == pytest.approx(2 / 3)
+    assert table.MAP[[2, "all"]].tolist() == pytest.approx([(1 / 3 + 1 / 2) / 2, ((1 + 2 / 3) / 3 + 1 / 2) / 2])
+    assert table.nDCG[2] == pytest.approx((1 / (1 + second) + second) / 2)
+    assert table.nDCG["all"] == pytest.approx((1.5 / (1.5 + second) + second) / 2)
+    assert evaluate(ANSWERS, GOLD, average="micro").table.MAP.iloc[0] == table.MAP["all"]
+
+
+def test_ranking_measures_agree_with_scikit_learn():
+    from sklearn.metrics import average_precision_score, ndcg_score
+
+    rng, phrases, scores = random.Random(0), list("abcdefghij"), range(10, 0, -1)
+    for _ in range(50):
+        gold = metrics.prepare_gold(answers := rng.sample(phrases, rng.randint(1, 8)), "", "ja")
+        right, k = [phrase in answers for phrase in phrases], rng.randint(1, 10)
+        whole, cut = (metrics.fractions(metrics.count(phrases[:n], gold, n)) for n in (None, k))
+        assert np.divide(*whole["MAP"]) == pytest.approx(average_precision_score(right, scores))
+        assert np.divide(*cut["nDCG"]) == pytest.approx(ndcg_score([right], [scores], k=k))
+
+
+def test_at_o_each_document_is_solved_for_its_own_number(sample):
+    rows, extractor = sample["test"], Extractor().fit(sample["test"])
+    alone = [extractor.replace(k=len(row["keywords"])).extract(row["text"], row["title"]) for row in rows]
+    assert evaluate(Extractor(), rows, "O").documents.predicted.tolist() == [[w.text for w in words] for words in alone]
+
+
+@pytest.mark.parametrize("average", ["macro", "micro"])
+def test_an_interval_excludes_zero_exactly_when_p_is_small(average):
+    rng = np.random.default_rng(0)
+
+    def terms(n, skill):
+        return metrics.terms([metrics.Counts(3, 4, h, h, 4, h, 0) for h in rng.binomial(3, skill, n)], "F", average)
+
+    tests = [metrics.paired_test(terms(n, 0.5), terms(n, 0.3)) for n in [1, 2, 5, 8, 12, 30] * 6]
+    assert all((test.low > 0 or test.high < 0) == (test.p < 0.05) for test in tests)
+    assert all(test.low <= round(test.difference, 12) <= test.high for test in tests)
+    assert 3 < sum(test.p < 0.05 for test in tests) < 30
+
+
+def test_p_on_few_documents_is_that_of_the_exact_sign_test():
+    wins, losses = np.ones((5, 2)), np.ones((5, 2)) * [0, 1]
+    assert metrics.paired_test(wins, losses).p == pytest.approx(2 / 2**5, abs=0.015)
 
 
 def test_rows_for_error_analysis():
@@ -113,6 +161,17 @@ def test_predictions_are_matched_by_any_usual_id_column(tmp_path, column):
     assert evaluate(write_lines(tmp_path / "p.jsonl", rows), GOLD).table.F.iloc[0] == 1
 
 
+@pytest.mark.parametrize(
+    "written",
+    [lambda words: [[word, 0.5] for word in words], lambda words: "\n".join(map("{}. {}".format, "123", words))],
+)
+def test_prediction_files_of_other_tools(tmp_path, written):
+    rows = [{"id": row["id"], "keywords": written(row["keywords"])} for row in GOLD]
+    pd.DataFrame(rows).to_csv(tmp_path / "p.csv", index=False)
+    files = {"jsonl": write_lines(tmp_path / "p.jsonl", rows), "csv": tmp_path / "p.csv"}
+    assert evaluate(files, GOLD).table.F.tolist() == [1, 1]
+
+
 def test_faulty_prediction_files(tmp_path):
     row = {"id": "b", "keywords": ["構文解析"]}
     with pytest.warns(UserWarning, match="lacks 1 of 2 documents"):
@@ -121,6 +180,7 @@ def test_faulty_prediction_files(tmp_path):
         "more than one row": [row, row],
         "none of the gold": [row | {"id": "c"}],
         "without ids": [{"keywords": []}],
+        "p.jsonl, id b: 'x, y' could be": [{"id": "a", "keywords": "v; w"}, {"id": "b", "keywords": "x, y"}],
     }
     for cause, rows in faults.items():
         with pytest.raises(ValueError, match=cause):
@@ -186,6 +246,44 @@ def test_evaluate_command_compares_systems(capsys):
     assert "F of shlex:split minus lead at k=3: -0." in output and "facloc-kw" not in output
 
 
+def test_one_table_for_several_systems_and_gold_sets(sample, here, capsys):
+    english = write_lines(here / "english.jsonl", GOLD[:1])
+    write_lines(here / "my_run.english.jsonl", GOLD[:1])
+    write_lines(here / "my_run.sample.jsonl", sample["test"])
+    command = ["evaluate", "sample", english.name, "--predictions", "my_run.{gold}.jsonl", "--baseline", "sklearn"]
+    command += ["--baseline", "paper", "--measure", "F1@O", "--measure", "F1@M", "--measure", "MAP", "-k", "3"]
+    for output in "t.csv", "t.md", "t.tex", "t.jsonl":
+        assert main([*command, "-o", output]) == 0
+    table = pd.read_csv("t.csv", index_col="system")
+    assert list(table) == [f"{gold} {name}" for gold in ("sample", "english") for name in ("F1@O", "F1@M", "MAP@3")]
+    assert list(table.index) == ["facloc-kw", "my_run.{gold}.jsonl", "sklearn", "paper"] and table.notna().all(
+        axis=None
+    )
+    assert table["sample F1@M"]["facloc-kw"] == pytest.approx(evaluate(Extractor("auto"), "sample").table.F.iloc[0])
+    assert r"my\_run.\{gold\}.jsonl & \textbf{1.000} & " in (here / "t.tex").read_text()
+    assert len(pd.read_json("t.jsonl", lines=True).groupby(["gold", "system", "k"])) == 2 * 4 * 3
+    capsys.readouterr()
+    assert main([*command, "--format", "markdown"]) == 0
+    assert capsys.readouterr().out == (here / "t.md").read_text()
+
+
+def test_a_peer_is_a_baseline_where_it_reads_the_language(here, capsys):
+    write_lines(here / "english.jsonl", GOLD[:1])
+    assert main(["evaluate", "english.jsonl", "sample", "--baseline", "yake-nouns", "-k", "3", "-o", "t.csv"]) == 0
+    english, japanese = pd.read_csv("t.csv", index_col="system").loc["yake-nouns"]
+    assert np.isnan(english) and japanese > 0 and "yake-nouns does not read" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_is_scored_and_those_with_weights_are_trained(here, capsys, preset):
+    model = [] if preset == "paper" else ["--model", "m.model"]
+    assert main(["train", "sample", "--preset", preset, "-o", "m.model"]) == (0 if model else 1)
+    assert (
+        main(["evaluate", "sample", "--preset", preset, *model, "-k", "3", "-k", "O", "-k", "M", "-o", "t.jsonl"]) == 0
+    )
+    assert pd.read_json("t.jsonl", lines=True).keywords.gt(0).all()
+
+
 def test_train_command(here):
     assert main(["train", "sample", "--split", "train", "--split", "validation", "-o", "m.model"]) == 0
     assert main(["evaluate", "sample", "-k", "auto", "--model", "m.model", "-o", "t.jsonl"]) == 0
@@ -215,6 +313,11 @@ def test_experiments_on_the_sample_leave_other_results_alone(here, capsys):
         ("evaluate kakne", "neither a file nor a benchmark"),
         ("evaluate sample --split dev", "no 'dev' split"),
         ("evaluate sample -k 0", "k must be"),
+        ("evaluate sample --measure F2@5", "no measure called 'F2'"),
+        ("evaluate sample --measure F1@x", "k must be"),
+        ("evaluate sample -o t.xlsx", "end the name in one of"),
+        ("evaluate sample gold.jsonl --predictions gold.jsonl", "cannot serve several"),
+        ("export gold.jsonl --licence cc-by-5.0 -o new", "no licence 'cc-by-5.0'"),
         ("evaluate sample --only", "--only needs"),
         ("evaluate sample --baseline rake", "no baseline called"),
         ("evaluate sample --function no_such_module:f", "cannot load"),

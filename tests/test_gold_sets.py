@@ -4,12 +4,14 @@ import gzip
 import io
 import tarfile
 import zipfile
+from itertools import permutations
 
 import datasets
 import pandas as pd
 import pytest
+from facloc_kw.benchmarks.cells import keyword_lists
 from facloc_kw.benchmarks.english_sources import read_conference, read_inspec
-from facloc_kw.benchmarks.gold_sets import SCHEMA, gold_splits, keyword_lists
+from facloc_kw.benchmarks.gold_sets import SCHEMA, gold_splits
 from facloc_kw.benchmarks.japanese_sources import read_jnlp, read_kaken, read_livedoor, read_wikinews
 
 from facloc_kw import gold_set, load_benchmark
@@ -145,6 +147,70 @@ def test_one_stray_semicolon_does_not_change_the_delimiter():
     assert keyword_lists(["a/b, c"], separator="/") == [["a", "b, c"]]
 
 
+@pytest.mark.parametrize(
+    "cell",
+    [
+        [["heat pump", 0.5], ["3D map", 0.2]],
+        [(0.5, "heat pump"), (0.2, "3D map")],
+        [{"phrase": "heat pump", "score": 0.5}, {"keyword": "3D map"}],
+        {"heat pump": 0.5, "3D map": 0.2},
+        ["1. heat pump", "2. 3D map"],
+        '[["heat pump", 0.5], ["3D map", 0.2]]',
+        "[('heat pump', np.float64(0.5)), ('3D map', np.float64(2e-05))]",
+        "('heat pump', '3D map')",
+        "['heat pump'\n '3D map']",
+        "{'heat pump': 0.5, '3D map': 0.2}",
+        '```json\n{"keywords": ["heat pump", "3D map"]}\n```',
+        "[heat pump, 3D map]",
+        '"heat pump", "3D map"',
+        "1. heat pump\r\n2. 3D map\r\n",
+        "1. heat pump 2. 3D map",
+        "1.heat pump\n2.3D map",
+        "1. heat pump\n1. 3D map",
+        "1) heat pump; 2) 3D map",
+        "(1) heat pump, (2) 3D map",
+        "１．heat pump　２．3D map",
+        "①heat pump②3D map",
+        "Here are the keywords:\n\n1. **heat pump**: a machine\n2. **3D map**: a picture\n\nI hope that helps.",
+        "- heat pump\n- 3D map",
+        "・heat pump\n・3D map",
+        "Keywords: heat pump, 3D map",
+        "heat pump (0.52), 3D map (0.2)",
+        "heat pump:0.52;3D map:0.2;",
+        "heat pump\t0.52\n3D map\t0.2",
+        "heat pump\t3D map",
+        "heat pump;\n3D map;\n",
+    ],
+)
+def test_keywords_as_other_tools_write_them(cell):
+    assert keyword_lists([cell]) == [["heat pump", "3D map"]]
+    assert keyword_lists(["a; b", "c; d", cell], texts=["", "", "A 3D map of a heat pump."])[2] == [
+        "heat pump",
+        "3D map",
+    ]
+
+
+@pytest.mark.parametrize(
+    "phrases",
+    [["1.5 GHz", "2.4 GHz"], ["1,000 words", "1,3-diene"], ["P(i|j)", "f(a, b)"], ["[18F]FDG", "C[i]"], ["-OH"]],
+)
+def test_what_only_looks_like_markup_is_kept(phrases):
+    for cell in phrases, "; ".join(phrases), ", ".join(phrases), "\n".join(phrases):
+        assert keyword_lists([cell]) == [phrases]
+
+
+@pytest.mark.parametrize("usual, other", permutations(["; ", ", ", "、", "|", "\n"], 2))
+def test_a_row_with_another_separator(usual, other):
+    rows = [{"text": "A fuel cell in a bus.", "keywords": f"fuel cell{mark}bus"} for mark in (usual, usual, other)]
+    assert gold_set(rows)["keywords"] == [["fuel cell", "bus"]] * 3
+
+
+@pytest.mark.parametrize("cells", [["a; b", "c; d", "x, y"], ["a, b", "c, d", "x, y; z"], ["a", "b", "['x', 'y]"]])
+def test_a_row_that_could_be_read_two_ways_is_named(cells):
+    with pytest.raises(ValueError, match=r"row 3 \(id doc2\): "):
+        gold_set([{"id": f"doc{n}", "text": "Other words.", "keywords": cell} for n, cell in enumerate(cells)])
+
+
 def test_rows_without_gold_are_reported_and_the_rest_keep_their_numbers():
     with pytest.warns(UserWarning, match="left out 1 of 2 rows"):
         assert gold_set([{"text": "a", "keywords": None}, {"text": "b", "keywords": "b"}])["id"] == ["2"]
@@ -155,7 +221,7 @@ def test_rows_without_gold_are_reported_and_the_rest_keep_their_numbers():
     [
         ([], {}, "needs records"),
         (["just text"], {}, "needs records"),
-        ([{"text": "a", "tags": "b"}], {}, "name the keywords column.*'text', 'tags'"),
+        ([{"text": "a", "notes": "b"}], {}, "name the keywords column.*'text', 'notes'"),
         (ROWS, {"keywords": "tags"}, "no column is called 'tags'"),
         (ROWS, {"text": "body"}, "no column is called 'body'"),
         (ROWS, {"headline": "title", "keywords": "keywords"}, "a headline is the answer"),

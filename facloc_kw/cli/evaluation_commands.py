@@ -5,65 +5,22 @@
 # %% auto #0
 __all__ = ['add_evaluation_commands']
 
-# %% ../../nbs/source/cli/evaluation_commands.ipynb #8581398c
+# %% ../../nbs/source/cli/evaluation_commands.ipynb #e5bf3aac
 import argparse
-import os
 import sys
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from .options import add_extractor_options, extractor_from, named_function, option_files
+from .gold_options import add_gold_options, gold_rows, input_files, preset_advice, source_and_columns
+from .options import add_extractor_options, extractor_from
 from .registration import add_command
+from .scoring_command import add_scoring_options, run_scoring
 from ..files.destinations import check_output
 from .messages import Messages
-from ..files.readers import EXTENSIONS
-from ..storage import whole_file
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-# %% ../../nbs/source/cli/evaluation_commands.ipynb #4002f64a
-def _add_gold_options(parser: argparse.ArgumentParser, default_split: str) -> None:
-    parser.add_argument("gold", metavar="GOLD", help="a benchmark's name, a table file, a dataset folder or a Hub id")
-    add = parser.add_argument_group("gold set").add_argument
-    add("--split", action="append", metavar="NAME", help=f"repeat for several (default: {default_split})")
-    for role in "text", "title", "id", "keywords":
-        add(f"--{role}-column", metavar="NAME", help=f"the column of the {role}, if its name is unusual")
-    add("--headline-column", metavar="NAME", help="take the gold from this column's noun runs, not from keywords")
-    add("--separator", metavar="TEXT", help="what stands between keywords in a cell (default: ; or , as found)")
-    add("--livedoor", action="store_true", help="GOLD is an unpacked livedoor news corpus")
-
-
-def _source_and_columns(args: argparse.Namespace) -> tuple[Any, dict[str, str | None]]:
-    from facloc_kw.benchmarks import BENCHMARKS, load_benchmark
-    from facloc_kw.benchmarks.japanese_sources import read_livedoor
-
-    columns = {role: getattr(args, f"{role}_column") for role in ("text", "title", "id", "keywords", "headline")}
-    columns["separator"] = args.separator
-    if args.livedoor:
-        return read_livedoor(args.gold), columns | {"headline": "headline"}
-    if args.gold in BENCHMARKS:
-        return load_benchmark(args.gold), columns
-    if "/" not in args.gold and not os.path.exists(args.gold):
-        raise ValueError(f"{args.gold} is neither a file nor a benchmark ({', '.join(BENCHMARKS)})")
-    return args.gold, columns
-
-
-def _gold_rows(args: argparse.Namespace, usual: str) -> list[dict[str, Any]]:
-    from facloc_kw.benchmarks.gold_sets import gold_set
-
-    source, columns = _source_and_columns(args)
-    splits = dict.fromkeys(args.split or [None])
-    return [row for split in splits for row in gold_set(source, split, usual=usual, **columns).to_list()]
-
-
-def _input_files(args: argparse.Namespace, *others: str) -> list[str]:
-    tables = [str(path) for path in Path(args.gold).rglob("*") if path.suffix.lower() in EXTENSIONS]
-    return [path for path in [args.gold, *tables, *others, *option_files(args)] if os.path.isfile(path)]
-
-# %% ../../nbs/source/cli/evaluation_commands.ipynb #ec959f22
+# %% ../../nbs/source/cli/evaluation_commands.ipynb #8ff2edc8
 def _benchmarks(_: argparse.Namespace) -> None:
     from facloc_kw.benchmarks import BENCHMARKS, is_downloaded
 
@@ -72,66 +29,25 @@ def _benchmarks(_: argparse.Namespace) -> None:
         print(f"{name}  ({benchmark.language}, --preset {benchmark.preset}, {state})\n  {benchmark.description}")
         print(f"  source: {benchmark.source}\n  licence: {benchmark.licence}\n  cite: {benchmark.citation}")
 
-
-def _systems(args: argparse.Namespace) -> dict[str, Any]:
-    from facloc_kw.evaluation.baselines import baseline
-
-    systems: dict[str, Any] = {path: path for path in args.predictions}
-    systems |= {name: named_function(name) for name in args.function}
-    systems |= {name: baseline(name, lang=args.lang or "auto") for name in args.baseline}
-    if args.only and not systems:
-        raise ValueError("--only needs --predictions, --function or --baseline")
-    k = "auto" if args.sizes == ["auto"] else 5
-    return systems if args.only else {"facloc-kw": extractor_from(args, k=k)} | systems
-
-
-def _write_json_lines(table: "DataFrame", path: str) -> None:
-    with whole_file(path) as draft:
-        table.to_json(draft, orient="records", lines=True, force_ascii=False)
-
-
-def _evaluate(args: argparse.Namespace) -> None:
-    from facloc_kw.evaluation import evaluate
-
-    outputs = [path for path in (args.output, args.documents) if path]
-    for path in outputs:
-        check_output(path, _input_files(args, *args.predictions))
-    if len({Path(path).resolve() for path in outputs}) < len(outputs):
-        raise ValueError(f"-o and --documents both name {args.output}: choose two names")
-    if unfit := [path for path in outputs if not path.endswith(".jsonl")]:
-        raise ValueError(f"{unfit[0]}: the scores are written as JSON Lines, so the name must end in .jsonl")
-    sizes = [None if size == "auto" else size for size in args.sizes or [None]]
-    if "auto" in args.sizes and len(sizes) > 1:
-        raise ValueError("-k auto cannot be combined with other values of k")
-    systems = _systems(args)
-    settings = {"average": args.average, "lang": args.lang or "auto", "fit": args.fit, "titles": args.titles}
-    evaluation = evaluate(systems, _gold_rows(args, "test"), sizes, **settings)
-    print(f"{len(evaluation.ids):,} documents, {args.average} average\n{evaluation}")
-    first, *others = systems
-    for other in others:
-        for k, difference, low, high, p in evaluation.compare(first, other).itertuples():
-            print(f"F of {first} minus {other} at k={k}: {difference:+.3f} ({low:+.3f} to {high:+.3f}), p = {p:.4f}")
-    if args.output:
-        _write_json_lines(evaluation.table.reset_index(), args.output)
-    if args.documents:
-        _write_json_lines(evaluation.documents, args.documents)
-
-
+# %% ../../nbs/source/cli/evaluation_commands.ipynb #c1410cdd
 def _train(args: argparse.Namespace) -> None:
-    check_output(args.output, _input_files(args))
+    check_output(args.output, input_files(args, args.gold))
     extractor = extractor_from(args)
-    rows = _gold_rows(args, "train")
+    rows = gold_rows(args.gold, args, "train")
+    if advice := preset_advice(args.gold, args):
+        print(advice, file=sys.stderr)
     model = extractor.train(rows).model
     assert model is not None
     model.save(args.output)
-    print(f"trained on {len(rows):,} documents; use the model with --model {args.output}", file=sys.stderr)
+    preset = f"--preset {args.preset} " if args.preset else ""
+    print(f"trained on {len(rows):,} documents; use the model with {preset}--model {args.output}", file=sys.stderr)
 
 
 def _export(args: argparse.Namespace) -> None:
     from facloc_kw.benchmarks.gold_sets import gold_splits
     from facloc_kw.benchmarks.hub import export_gold_set
 
-    source, columns = _source_and_columns(args)
+    source, columns = source_and_columns(args.gold, args)
     splits = gold_splits(source, args.split, **columns)
     export_gold_set(splits, args.output, description=args.description, licence=args.licence, citation=args.citation)
     print(f"wrote {sum(splits.num_rows.values()):,} documents and a card to {args.output}", file=sys.stderr)
@@ -148,11 +64,7 @@ def _experiments(args: argparse.Namespace) -> None:
     if args.output:
         save_results(results, args.output)
 
-# %% ../../nbs/source/cli/evaluation_commands.ipynb #1aa08354
-def _size(value: str) -> int | str:
-    return value if value == "auto" else int(value)
-
-
+# %% ../../nbs/source/cli/evaluation_commands.ipynb #4de7933c
 def _runner(command: Callable[[argparse.Namespace], None]) -> Callable[[argparse.Namespace], int]:
     def run(args: argparse.Namespace) -> int:
         with warnings.catch_warnings():  # A warning is for the user, who has no use for the line that raised it.
@@ -172,35 +84,29 @@ def add_evaluation_commands(commands: Any) -> None:
 
     register("benchmarks", _benchmarks, "list the gold sets that load by name", "")
 
-    examples = ["sample -k 3 -k 5", "kaken -k 5 --baseline textrank", "gold.csv --only --predictions mine.jsonl"]
-    parser = register("evaluate", _evaluate, "score extractors against gold keywords", *examples)
-    _add_gold_options(parser, "test, or the only one")
-    add = parser.add_argument_group("systems", "Scored beside facloc-kw, and tested against it.").add_argument
-    add("--predictions", action="append", default=[], metavar="FILE", help="a table with id and keywords")
-    add("--function", action="append", default=[], metavar="MODULE:FUNCTION", help="a function from text to phrases")
-    add("--baseline", action="append", default=[], metavar="NAME", help="lead, textrank, palshikar, or an output gain")
-    add("--only", action="store_true", help="score these alone, without facloc-kw")
-    add = parser.add_argument_group("scoring").add_argument
-    meaning = "keywords for each document; repeat for several (default: all that a system gives)"
-    add("-k", dest="sizes", type=_size, action="append", default=[], metavar="N|auto", help=meaning)
-    add("--average", choices=["macro", "micro"], default="macro", help="over documents (default) or over keywords")
-    add("--no-fit", dest="fit", action="store_false", help="take no corpus statistics from the evaluated texts")
-    add("--no-titles", dest="titles", action="store_false", help="withhold the titles, as the paper does")
-    add("-o", "--output", metavar="FILE.jsonl", help="save the table")
-    add("--documents", metavar="FILE.jsonl", help="save a row for each document, for error analysis")
-    add_extractor_options(parser, k=False)
+    examples = [
+        "sample -k 3 -k 5",
+        "gold.csv --only --predictions mine.jsonl",
+        "jnlp kaken --baseline textrank --baseline yake --measure F1@5 --measure F1@O -o table.tex",
+    ]
+    add_scoring_options(register("evaluate", run_scoring, "score extractors against gold keywords", *examples))
 
-    examples = ["labelled.xlsx -o mine.model", "kaken --split train --split validation -o kaken.model"]
+    examples = [
+        "labelled.xlsx -o mine.model",
+        "posts/ --preset tags -o blog.model",
+        "kaken --split train --split validation -o kaken.model",
+    ]
     parser = register("train", _train, "learn gains from documents with gold keywords", *examples)
-    _add_gold_options(parser, "train, or the only one")
+    add_gold_options(parser, "train, or the only one")
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save the model")
     add_extractor_options(parser, k=False)
 
     example = "papers.csv --keywords-column tags --licence cc-by-4.0 -o papers"
     parser = register("export", _export, "write a gold set as a folder for the Hugging Face Hub", example)
-    _add_gold_options(parser, "all")
+    add_gold_options(parser, "all")
     parser.add_argument("-o", "--output", required=True, metavar="FOLDER", help="a new or empty folder")
-    for field in "description", "licence", "citation":
+    parser.add_argument("--licence", metavar="ID", help="one of the Hub's identifiers, such as cc-by-4.0, or other")
+    for field in "description", "citation":
         parser.add_argument(f"--{field}", metavar="TEXT", help=f"the {field} on the card")
 
     parser = register("experiments", _experiments, "repeat the paper's experiments", "-o results", "sample")

@@ -6,8 +6,9 @@
 __all__ = ['DRAWS', 'match_key', 'Gold', 'prepare_gold', 'Counts', 'count', 'fractions', 'terms', 'ratio', 'interval',
            'Comparison', 'paired_test']
 
-# %% ../../nbs/source/evaluation/metrics.ipynb #dca53f12
+# %% ../../nbs/source/evaluation/metrics.ipynb #882019ad
 import functools
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -45,7 +46,7 @@ def prepare_gold(keywords: Iterable[str], text: str, lang: str) -> Gold:
     whole = unpunctuated(text)
     return Gold(phrases, {key for key, keyword in phrases.items() if unpunctuated(keyword) in whole}, lang)
 
-# %% ../../nbs/source/evaluation/metrics.ipynb #f6b7e965
+# %% ../../nbs/source/evaluation/metrics.ipynb #a058988b
 class Counts(NamedTuple):
     "How one document's predictions compare with its gold."
 
@@ -56,10 +57,17 @@ class Counts(NamedTuple):
     present: int
     present_hits: int
     nested: int
+    precisions: float = 0
+    dcg: float = 0
+    ideal_dcg: float = 0
 
 
-def count(predictions: Sequence[str], gold: Gold) -> Counts:
-    "Compare every prediction with a document's gold."
+def _dcg(ranks: Iterable[int]) -> float:
+    return sum(1 / math.log2(rank + 1) for rank in ranks)
+
+
+def count(predictions: Sequence[str], gold: Gold, k: int | None = None) -> Counts:
+    "Compare every prediction with a document's gold. `k` is how many were asked for."
     keys = [match_key(phrase, gold.lang) for phrase in predictions]
     hits = gold.phrases.keys() & keys
     overlap = np.array(
@@ -67,16 +75,22 @@ def count(predictions: Sequence[str], gold: Gold) -> Counts:
     )
     partial_hits = int(overlap[linear_sum_assignment(overlap, maximize=True)].sum()) if overlap.size else 0
     nested = sum(sum(key in other for other in keys) > 1 for key in keys)
-    present_hits = len(hits & gold.present)
-    return Counts(len(keys), len(gold.phrases), len(hits), partial_hits, len(gold.present), present_hits, nested)
+    ranks, answers = sorted(keys.index(key) + 1 for key in hits), len(gold.phrases)
+    return Counts(
+        len(keys), answers, len(hits), partial_hits, len(gold.present), len(hits & gold.present), nested,
+        sum(nth / rank for nth, rank in enumerate(ranks, 1)),
+        _dcg(ranks), _dcg(range(1, min(k or answers, answers) + 1)),
+    )  # fmt: skip
 
-# %% ../../nbs/source/evaluation/metrics.ipynb #d8b95daa
-def fractions(c: Counts) -> dict[str, tuple[int, int]]:
+# %% ../../nbs/source/evaluation/metrics.ipynb #a0bd1f96
+def fractions(c: Counts) -> dict[str, tuple[float, float]]:
     "The numerator and denominator of each measure. The fields of `c` may also be arrays, with a row for each document."
     return {
         "precision": (c.hits, c.predicted),
         "recall": (c.hits, c.gold),
         "F": (2 * c.hits, c.predicted + c.gold),
+        "MAP": (c.precisions, c.gold),
+        "nDCG": (c.dcg, c.ideal_dcg),
         "partial_F": (2 * c.partial_hits, c.predicted + c.gold),
         "present_F": (2 * c.present_hits, (c.predicted + c.present) * (c.present > 0)),
         "present_recall": (c.present_hits, c.present),
@@ -85,14 +99,14 @@ def fractions(c: Counts) -> dict[str, tuple[int, int]]:
         "upper_bound": (2 * c.present, c.present + c.gold),
     }
 
-# %% ../../nbs/source/evaluation/metrics.ipynb #f2a40722
+# %% ../../nbs/source/evaluation/metrics.ipynb #215855d3
 def terms(counts: Sequence[Counts] | np.ndarray, measure: str = "F", average: str = "macro") -> np.ndarray:
     "A row for each document: what it adds to the numerator and to the denominator of the average."
     measures = fractions(Counts(*np.transpose(counts)))
     if measure not in measures:
         raise ValueError(f"there is no measure called {measure!r}: choose from {', '.join(measures)}")
     above, below = measures[measure]
-    if average == "micro" or measure == "nested":
+    if (average == "micro" and measure not in ("MAP", "nDCG")) or measure == "nested":
         return np.column_stack([above, below])
     return np.column_stack([above / np.maximum(below, 1), (below > 0) | (measure == "precision")])
 
@@ -102,21 +116,18 @@ def ratio(sums: ArrayLike) -> np.ndarray:
     sums = np.asarray(sums)
     return sums[..., 0] / np.maximum(sums[..., 1], 1)
 
-# %% ../../nbs/source/evaluation/metrics.ipynb #7b655654
+# %% ../../nbs/source/evaluation/metrics.ipynb #5b6e3e57
 DRAWS = 2000
-
-
-def _resampled_sums(rows: np.ndarray) -> np.ndarray:
-    random, n = np.random.default_rng(0), len(rows)
-    return np.array([np.bincount(random.integers(n, size=n), minlength=n) @ rows for _ in range(DRAWS)])
 
 
 def interval(rows: np.ndarray) -> tuple[float, float]:
     "The 95% bootstrap interval of an average, from its `terms`."
-    low, high = np.quantile(ratio(_resampled_sums(rows)), [0.025, 0.975]).tolist()
+    random, n = np.random.default_rng(0), len(rows)
+    sums = [np.bincount(random.integers(n, size=n), minlength=n) @ rows for _ in range(DRAWS)]
+    low, high = np.quantile(ratio(sums), [0.025, 0.975]).tolist()
     return low, high
 
-
+# %% ../../nbs/source/evaluation/metrics.ipynb #65e7af54
 class Comparison(NamedTuple):
     "By how much one system beats another, with a 95% interval and a two-sided p-value."
 
@@ -126,13 +137,20 @@ class Comparison(NamedTuple):
     p: float
 
 
+def _as_a_mean(rows: np.ndarray) -> np.ndarray:
+    "A number for each document, whose mean is the average."
+    average = ratio(rows.sum(0))
+    return average + (rows[:, 0] - average * rows[:, 1]) * len(rows) / max(rows[:, 1].sum(), 1)
+
+
 def paired_test(a: np.ndarray, b: np.ndarray) -> Comparison:
     "Compare two systems from their `terms` on the same documents."
-    difference = float(ratio(a.sum(0)) - ratio(b.sum(0)))
-    sums = _resampled_sums(np.hstack([a, b]))
-    low, high = np.quantile(ratio(sums[:, :2]) - ratio(sums[:, 2:]), [0.025, 0.975]).tolist()
-    random, change = np.random.default_rng(0), b - a
-    swapped = np.array([random.integers(2, size=len(a)) @ change for _ in range(DRAWS)])
-    by_chance = ratio(a.sum(0) + swapped) - ratio(b.sum(0) - swapped)
-    as_large = int(np.sum(np.abs(by_chance) >= abs(difference) - 1e-12))
-    return Comparison(difference, low, high, (as_large + 1) / (DRAWS + 1))
+    counted, random = a[:, 1] + b[:, 1] > 0, np.random.default_rng(0)
+    leads = _as_a_mean(a[counted]) - _as_a_mean(b[counted])
+    halves = (leads[random.random(len(leads)) < 0.5] for _ in range(DRAWS))
+    means = np.round([half.mean() if len(half) else np.nan for half in halves], 12) + 0.0
+    # A half with no documents could lie on either side, so it counts on both.
+    rising, falling = np.sort(np.nan_to_num(means, nan=-1)), np.sort(np.nan_to_num(means, nan=1))[::-1]
+    rarer, edge = min((rising <= 0).sum(), (falling >= 0).sum()), DRAWS // 40 - 1
+    p = min(1, 2 * (int(rarer) + 1) / (DRAWS + 1))
+    return Comparison(float(ratio(a.sum(0)) - ratio(b.sum(0))), float(rising[edge]), float(falling[edge]), p)
