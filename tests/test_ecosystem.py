@@ -85,6 +85,16 @@ def test_a_float_limit_is_a_share_of_the_documents():
     assert columns(min_df=0.0) == columns() == columns(max_df=0.25) | columns(min_df=2) != columns(max_df=1)
 
 
+@pytest.mark.parametrize("extractor", [None, Extractor(exclude=["インク"])])
+def test_the_extractors_options_are_nested_parameters(extractor):
+    vectorizer = KeywordVectorizer(extractor).set_params(extractor__k=1)
+    assert clone(vectorizer).get_params()["extractor__k"] == 1 and vectorizer.fit_transform(TEXTS).nnz == 4
+    assert extractor is None or (extractor.k, vectorizer.extractor.exclude) == (5, extractor.exclude)
+    pipeline = make_pipeline(KeywordVectorizer(extractor), LogisticRegression())
+    search = GridSearchCV(pipeline, {"keywordvectorizer__extractor__k": [2, 3]}, cv=2, error_score="raise")
+    assert search.fit(TEXTS, LABELS).best_estimator_[0].extractor_.k in (2, 3)
+
+
 def test_mistakes_are_named():
     with pytest.raises(NotFittedError):
         clone(KeywordVectorizer().fit(TEXTS)).transform(TEXTS)

@@ -2,6 +2,8 @@
 
 import json
 import random
+from itertools import cycle
+from pathlib import Path
 
 import datasets
 import numpy as np
@@ -217,6 +219,7 @@ def test_export_opens_with_plain_datasets_and_replaces_nothing(tmp_path):
     loaded = datasets.load_dataset(str(folder), cache_dir=str(tmp_path / "cache"))
     assert loaded["test"].to_list() == gold_set(GOLD).to_list()
     assert "- en\n- ja\nlicense: mit" in (folder / "README.md").read_text()
+    assert gold_set(folder).to_list() == gold_set(GOLD).to_list()
     with pytest.raises(FileExistsError):
         export_gold_set(GOLD, folder)
     with pytest.raises(ValueError, match="a split cannot be called"):
@@ -289,6 +292,31 @@ def test_train_command(here):
     assert main(["evaluate", "sample", "-k", "auto", "--model", "m.model", "-o", "t.jsonl"]) == 0
     expected = evaluate(Extractor(k="auto", model=Model.load("m.model")), "sample").table.F.iloc[0]
     assert pd.read_json("t.jsonl", lines=True).F[0] == pytest.approx(expected)
+
+
+def test_a_folder_of_tagged_markdown_is_a_gold_set(sample, here, capsys):
+    (here / "posts/_data").mkdir(parents=True)
+    (here / "posts/_data/menu.json").write_text("[]")
+    (here / "posts/README.md").write_text("---\ntags: [a card]\n---\nAbout this folder.")
+    (here / "posts/draft.md").write_text("A post with no tags.")
+    for row, field in zip(sample["train"], cycle(["tags", "topics", "keywords"])):
+        front = f"title: {row['title']}\nabstract: 要約\n{field}: {json.dumps(row['keywords'])}\nseries: 連載"
+        (here / f"posts/{row['id']}.md").write_text(f"---\n{front}\n---\n{row['text']}\n", "utf-8")
+    with pytest.warns(UserWarning, match="left out 1 of 9"):
+        assert gold_set("posts").remove_columns("id").to_list() == sample["train"].remove_columns("id").to_list()
+        assert gold_set("posts", keywords="series")["keywords"] == [["連載"]] * 8
+    assert main(["train", "posts", "--preset", "tags", "-o", "m.model"]) == 0
+    assert "--preset tags --model m.model" in capsys.readouterr().err
+    options = ["--preset", "tags", "--model", "m.model", "-k", "3"]
+    assert main(["extract", *map(str, Path("posts").glob("*.md")), *options, "-o", "p.jsonl"]) == 0
+    assert main(["evaluate", "posts", *options, "--predictions", "p.jsonl", "-o", "t.jsonl"]) == 0
+    assert pd.read_json("t.jsonl", lines=True).F.min() > 0
+
+
+def test_a_folder_of_markdown_without_tags_is_refused(here):
+    (here / "note.md").write_text("No front matter.")
+    with pytest.raises(ValueError, match="has tags, topics or keywords"):
+        gold_set(here)
 
 
 def test_export_command_on_a_livedoor_folder(here):

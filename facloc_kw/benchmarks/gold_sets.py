@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SCHEMA', 'keyword_column', 'gold_table', 'gold_splits', 'gold_set']
 
-# %% ../../nbs/source/benchmarks/gold_sets.ipynb #6a609c93
+# %% ../../nbs/source/benchmarks/gold_sets.ipynb #51c1a125
 import re
 import warnings
 from collections import Counter
@@ -19,7 +19,8 @@ from datasets import Dataset, DatasetDict, DatasetInfo
 from .cells import cell_text, keyword_lists
 from ..candidates import noun_runs
 from ..files.columns import Layout, choose_columns
-from ..files.readers import EXTENSIONS, read_rows
+from ..files.kinds import EXTENSIONS, TABLES, list_files
+from ..files.readers import read_documents, read_rows
 from ..languages import detect
 
 # %% ../../nbs/source/benchmarks/gold_sets.ipynb #c52af36e
@@ -94,11 +95,27 @@ def gold_table(
     credit.dataset_name, credit.download_checksums = info.dataset_name, info.download_checksums
     return Dataset.from_dict({name: [record[name] for record in table] for name in SCHEMA}, info=credit)
 
-# %% ../../nbs/source/benchmarks/gold_sets.ipynb #bef9d85d
-def _splits_of(source: Any, layout: Layout) -> Mapping[str, Any]:
+# %% ../../nbs/source/benchmarks/gold_sets.ipynb #c8bbf93f
+def _posts(folder: Path, named: Iterable[str | None]) -> list[dict[str, Any]]:
+    "The Markdown posts under a folder, or nothing if it is a folder of data."
+    if not any(EXTENSIONS.get(file.suffix.lower()) == "markdown" for file in folder.rglob("*")):
+        return []
+    kinds = {file: EXTENSIONS[Path(file).suffix.lower()] for file in list_files([str(folder)], lambda _: None)}
+    files = [file for file, kind in kinds.items() if kind == "markdown" and Path(file) != folder / "README.md"]
+    posts, answers = read_documents(files) if files else [], ["keywords", *filter(None, named)]
+    if any(post.get(name) for post in posts for name in answers if name not in ("id", "text")):
+        return [{name: post.get(name) for name in ("id", "title", "text", *answers)} for post in posts]
+    if files and not TABLES.keys() & kinds.values():
+        raise ValueError(f"no Markdown file in {folder} has tags, topics or keywords in its front matter")
+    return []
+
+# %% ../../nbs/source/benchmarks/gold_sets.ipynb #84226266
+def _splits_of(source: Any, columns: Mapping[str, str | None]) -> Mapping[str, Any]:
     if not isinstance(source, str | Path):
         return source if isinstance(source, Mapping) else {"test": source}
     path = Path(source)
+    if path.is_dir() and (posts := _posts(path, (name for role, name in columns.items() if role != "separator"))):
+        return {"test": posts}
     is_hub_id = re.fullmatch(r"\w[\w.-]*/[\w.-]+", str(source)) and path.suffix.lower() not in EXTENSIONS
     if path.is_dir() or (isinstance(source, str) and is_hub_id and not path.exists()):
         try:
@@ -106,7 +123,7 @@ def _splits_of(source: Any, layout: Layout) -> Mapping[str, Any]:
         except Exception as error:  # `datasets` raises many kinds, from three libraries.
             kind = "a folder that `datasets` can load" if path.is_dir() else "a file, or a Hub dataset within reach"
             raise ValueError(f"{source} is not {kind}: {error}") from error
-    return {"test": read_rows(path, layout)}
+    return {"test": read_rows(path, Layout(columns.get("text")))}
 
 
 def _converted(table: Any, columns: dict[str, str | None]) -> Dataset:
@@ -124,7 +141,7 @@ def _choose_split(splits: Mapping[str, Any], wanted: str | None, usual: str = "t
 
 def gold_splits(source: Any, names: Iterable[str] | None = None, **columns: str | None) -> DatasetDict:
     "The named splits of a source, by default all, as gold sets. The other options are those of `gold_set`."
-    splits = _splits_of(source, Layout(columns.get("text")))
+    splits = _splits_of(source, columns)
     return DatasetDict({str(name): _converted(_choose_split(splits, name), columns) for name in names or splits})
 
 
@@ -134,4 +151,4 @@ def gold_set(source: Any, split: str | None = None, *, usual: str = "test", **co
     Name the columns with `text=`, `title=`, `id=`, and either `keywords=` or `headline=`.
     `separator=` is the string between keywords in a cell.
     """
-    return _converted(_choose_split(_splits_of(source, Layout(columns.get("text"))), split, usual), columns)
+    return _converted(_choose_split(_splits_of(source, columns), split, usual), columns)

@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['MEASURES', 'Column', 'columns_named', 'score_table', 'as_csv', 'as_markdown', 'as_latex']
 
-# %% ../../nbs/source/evaluation/score_tables.ipynb #e5048294
+# %% ../../nbs/source/evaluation/score_tables.ipynb #e263ca39
 import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import pandas as pd
 from . import Evaluation, K, metrics, size_names
+from ..files.spreadsheets import separated
 
 # %% ../../nbs/source/evaluation/score_tables.ipynb #af652f9d
 MEASURES = {name.casefold(): name for name in metrics.fractions(metrics.Counts(0, 0, 0, 0, 0, 0, 0))}
@@ -51,7 +52,7 @@ def score_table(evaluations: Mapping[str, Evaluation], columns: Iterable[Column]
     }
     return pd.concat(scores, axis=1, sort=False).rename_axis(index=None)
 
-# %% ../../nbs/source/evaluation/score_tables.ipynb #2d902086
+# %% ../../nbs/source/evaluation/score_tables.ipynb #b01b31de
 def _rows(table: pd.DataFrame, escaped: Callable[[str], str], bold: str) -> list[list[str]]:
     shown = table.round(3)
     best = [shown[column].min() if column[1].startswith("nested") else shown[column].max() for column in shown]
@@ -64,9 +65,8 @@ def _rows(table: pd.DataFrame, escaped: Callable[[str], str], bold: str) -> list
 
 def as_csv(table: pd.DataFrame) -> str:
     "A `score_table` with one header row."
-    flat = table.set_axis([*map(" ".join, table.columns)], axis=1)
-    flat = flat.rename(index=(inert := lambda name: re.sub(r"^(?=[=+@-])", "'", name)), columns=inert)
-    return flat.to_csv(index_label="system", lineterminator="\n")
+    rows = ([name, *(None if pd.isna(score) else score for score in scores)] for name, scores in table.iterrows())
+    return separated([["system", *map(" ".join, table.columns)], *rows], ",").decode().replace("\r\n", "\n")
 
 
 def as_markdown(table: pd.DataFrame) -> str:
