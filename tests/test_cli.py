@@ -3,6 +3,7 @@
 import argparse
 import csv
 import datetime
+import errno
 import inspect
 import io
 import json
@@ -11,6 +12,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import zipfile
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +22,7 @@ from wcwidth import wcswidth
 
 from facloc_kw import Corpus, Extractor, documents
 from facloc_kw.cli import main, messages, streaming
+from facloc_kw.cli.inputs import add_input_options
 from facloc_kw.cli.options import add_extractor_options
 
 TEXTS = [
@@ -83,6 +86,7 @@ def test_jsonl_equals_the_api(run):
 def test_every_extractor_option_has_a_flag():
     parser = argparse.ArgumentParser()
     add_extractor_options(parser)
+    add_input_options(parser)
     assert set(inspect.signature(Extractor).parameters) <= set(vars(parser.parse_args([])))
 
 
@@ -280,3 +284,90 @@ def test_version_and_help(run, monkeypatch):
     monkeypatch.setattr("importlib.metadata.version", lambda name: "1.2.3")
     assert run("--version").out == "facloc-kw 1.2.3\n"
     assert all("examples:" in run(f"{command} --help").out for command in ["", "extract", "fit"])
+
+
+def test_what_is_passed_over_is_said_under_quiet_and_in_the_report(run):
+    Path("in.csv").write_text(f"Survey\ntitle,text\nA,{TEXTS[0]}\n,\nB,{TEXTS[3]}\n", "utf-8")
+    captured = run("extract in.csv -q")
+    assert "took row 2 for the header" in captured.err and "row 5" in captured.out.splitlines()[-1]
+    assert [json.loads(line)["row"] for line in run("extract in.csv --format jsonl").out.splitlines()] == [3, 5]
+    run("extract in.csv -q -o out.html")
+    assert "1 empty row (row 4)" in Path("out.html").read_text("utf-8")
+
+
+def test_json_output_has_no_infinity(run):
+    Path("in.jsonl").write_text('{"id": 1e999, "text": "Ice"}\n{"id": [NaN, -Infinity], "text": "Snow"}')
+    items = json.loads(run("extract in.jsonl --format json").out, parse_constant=pytest.fail)
+    assert [item["id"] for item in items] == ["inf", [None, "-inf"]]
+
+
+def test_the_users_workbook_comes_back(run):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row in [["April"], ["share", "text", "length"], [0.125, TEXTS[0], "=LEN(B3)"], [], [0.5, TEXTS[2]]]:
+        sheet.append(row)
+    sheet["A3"].number_format, sheet["B3"].hyperlink = "0.0%", "https://example.com/"
+    sheet["D3"].number_format = sheet["F3"].number_format = "0.0"
+    sheet.add_table(openpyxl.worksheet.table.Table(displayName="answers", ref="A2:C5"))
+    book.create_sheet("cover").append(["2024", "Sales"])
+    book.save("in.xlsx")
+    expected = ["; ".join(found) for found in keywords(run("extract in.xlsx --format jsonl"))]
+    run("extract in.xlsx -o out.xlsx")
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert [cell.value for cell in sheet["D"]] == [None, "keywords", expected[0], None, expected[1]]
+    assert (sheet["A3"].number_format, sheet["C3"].value) == ("0.0%", "=LEN(B3)")
+    assert sheet["B3"].hyperlink.target == "https://example.com/"
+    assert (sheet.tables["answers"].ref, sheet.tables["answers"].column_names[-1]) == ("A2:D5", "keywords")
+    with zipfile.ZipFile("in.xlsx") as before, zipfile.ZipFile("out.xlsx") as after:
+        changed = {name for name in before.namelist() if before.read(name) != after.read(name)}
+    assert changed == {"xl/worksheets/sheet1.xml", "xl/tables/table1.xml"}
+    assert "kept only from a single xlsx" in run("extract in.xlsx in.jsonl -q -o both.xlsx").err
+
+
+def test_macros_that_cannot_be_kept_are_mentioned(run):
+    import xlsxwriter
+
+    Path("vbaProject.bin").write_bytes(b"macros")
+    with xlsxwriter.Workbook("in.xlsm") as book:
+        book.add_worksheet().write_column("A1", ["text", TEXTS[0]])
+        book.add_vba_project("vbaProject.bin")
+    assert "macros are not copied" in run("extract in.xlsm -q -o out.xlsx").err
+    with zipfile.ZipFile("out.xlsx") as saved:
+        assert b"macroEnabled" not in saved.read("[Content_Types].xml")
+        assert b"vba" not in saved.read("xl/_rels/workbook.xml.rels")
+
+
+def test_cells_that_excel_would_change(run):
+    import pandas as pd
+
+    pd.DataFrame({"text": ["a_x0041_b"], "born": [datetime.date(1868, 1, 3)]}).to_parquet("in.parquet")
+    run("extract in.parquet -o out.xlsx")
+    assert list(openpyxl.load_workbook("out.xlsx").active.values)[1][:2] == ("a_x0041_b", "1868-01-03")
+    save_jsonl("in.jsonl", [{"text": "Ice", "note": "😀" * 16_384}])
+    assert "an Excel cell holds" in run("extract in.jsonl -o out.xlsx", status=1).err
+
+
+class WindowsPipe(io.FileIO):
+    "It claims that it can seek, and once its reader has gone it raises EINVAL."
+
+    is_closed = False
+
+    def seekable(self):
+        return True
+
+    def tell(self):
+        return 0
+
+    def write(self, data):
+        if self.is_closed:
+            raise OSError(errno.EINVAL, "Invalid argument")
+        return super().write(data)
+
+
+def test_pipes_on_windows(monkeypatch):
+    reader, writer = os.pipe()
+    with open(reader, "rb") as received, WindowsPipe(writer, "w") as pipe:
+        monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe))
+        assert main(["extract", "in.jsonl", "--format", "csv"]) == 0 and received.read(3) == b"id,"
+        pipe.is_closed = True
+        assert main(["extract", "in.jsonl", "--format", "csv"]) == 141

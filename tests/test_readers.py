@@ -248,7 +248,7 @@ def test_folder_with_stray_files():
     "name", ["a.txt", "a.csv", "a.jsonl", "a.json", "a.html", "a.xlsx", "a.parquet", "a.pdf", "a.zip", "a"]
 )
 def test_binary_files_are_refused(name):
-    with pytest.raises(ValueError, match=f"^{name}: .*(binary|not an xlsx|not a parquet)"):
+    with pytest.raises(ValueError, match=f"^{name}: .*(binary|not an xlsx|not a parquet|not a PDF)"):
         read(save(name, random.Random(0).randbytes(4000)))
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['run_extract', 'run_fit', 'add_extraction_commands']
 
-# %% ../../nbs/source/cli/extraction_commands.ipynb #6917acc8
+# %% ../../nbs/source/cli/extraction_commands.ipynb #c00916a0
 import argparse
 from itertools import chain, islice
 from pathlib import Path
@@ -19,13 +19,23 @@ from .registration import add_command
 from .scheduler_options import add_scheduler_option, cluster_arguments
 from .streaming import extract_records, fit_records
 from ..files.destinations import check_output, opened_output, output_format
-from ..files.writers import FORMAT_NAMES, FORMATS
+from ..files.kinds import list_files
+from ..files.readers import SAMPLE
+from ..files.workbook_copy import workbook_format
+from ..files.writers import FORMAT_NAMES, FORMATS, Format
 
 if TYPE_CHECKING:
     from facloc_kw.corpus import Corpus
     from facloc_kw.extractor import Extractor
 
-# %% ../../nbs/source/cli/extraction_commands.ipynb #822ccce6
+# %% ../../nbs/source/cli/extraction_commands.ipynb #6fa89c39
+def _format(name: str, args: argparse.Namespace, extractor: "Extractor", messages: Messages) -> Format:
+    if name == "xlsx":
+        files = list_files(args.files + [SAMPLE] * args.sample, warn=lambda said_already: None)
+        return workbook_format(files, args.input_format, messages.warn)
+    return report_for(args, with_k(extractor), messages) if name == "html" else FORMATS[name]
+
+# %% ../../nbs/source/cli/extraction_commands.ipynb #0ed4fa6b
 def run_extract(args: argparse.Namespace) -> int:
     "Write the keywords of each document."
     args.output = None if args.output == "-" else args.output
@@ -42,7 +52,7 @@ def run_extract(args: argparse.Namespace) -> int:
     with reading(args) as (records, messages):
         first = list(islice(records, 2))
         extractor = extractor_from(args)
-        form = report_for(args, with_k(extractor), messages) if name == "html" else FORMATS[name]
+        form = _format(name, args, extractor, messages)
         fit = len(first) > 1 and not (args.corpus or args.no_corpus)
         if fit:
             messages.note("taking corpus statistics from these documents; --no-corpus treats each alone")

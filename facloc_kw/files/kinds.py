@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PROSE', 'TABLES', 'STDIN', 'EXTENSIONS', 'kind_of', 'list_files']
 
-# %% ../../nbs/source/files/kinds.ipynb #cc881602
+# %% ../../nbs/source/files/kinds.ipynb #6f8ed2a8
 import errno
 import glob
 import os
@@ -19,20 +19,35 @@ from . import keyed, workbooks
 from .articles import Article, counted, some_of
 from .columns import Layout
 from .decoding import decoded, read_whole
+from .mail import read_mail
 from .markdown import markdown_article
+from .office import read_slides, read_word
 from .separated import read_separated
+from .subtitles import subtitle_article
 from .tables import Table
 from .web_pages import html_article
 
-# %% ../../nbs/source/files/kinds.ipynb #b9bbde16
+# %% ../../nbs/source/files/kinds.ipynb #434475b0
 def _of_text(read: Callable[[str], Article]) -> Callable[[BinaryIO, Layout], Article]:
     return lambda source, layout: read(read_whole(decoded(source, layout.encoding), MAX_CHARACTERS).rstrip())
+
+
+def _read_pdf(source: BinaryIO, layout: Layout) -> Article:
+    from facloc_kw.files.pdf import read_pdf
+
+    return read_pdf(source)
 
 
 PROSE: dict[str, Callable[[BinaryIO, Layout], Article]] = {
     "text": _of_text(Article),
     "markdown": _of_text(markdown_article),
     "html": _of_text(html_article),
+    "pdf": _read_pdf,
+    "docx": lambda source, layout: read_word(source),
+    "pptx": lambda source, layout: read_slides(source),
+    "eml": lambda source, layout: read_mail(source, layout.encoding),
+    "srt": _of_text(subtitle_article),
+    "vtt": _of_text(subtitle_article),
 }
 TABLES: dict[str, Callable[[BinaryIO, Layout], Iterator[Table]]] = {
     "csv": read_separated,

@@ -63,9 +63,9 @@ def main_part(archive: zipfile.ZipFile) -> str:
         raise ValueError("the file is damaged, or is an archive of another kind")
     return parts[0]
 
-# %% ../../nbs/source/files/packages.ipynb #54209d00
+# %% ../../nbs/source/files/packages.ipynb #81e41b6f
 _STRICT, _USUAL = b"http://purl.oclc.org/ooxml/", b"http://schemas.openxmlformats.org/"
-_FAMILIES = (b"spreadsheetml/", b"officeDocument/", b"drawingml/")
+_FAMILIES = (b"spreadsheetml/", b"wordprocessingml/", b"presentationml/", b"officeDocument/", b"drawingml/")
 
 
 def without_strict_names(archive: zipfile.ZipFile) -> Any:

@@ -121,7 +121,7 @@ def _walk(body: Any) -> tuple[list[str], list[_Element]]:
             path.append((elements[-1], node.iter(include_text=True)))
     return pieces, elements
 
-# %% ../../nbs/source/files/web_pages.ipynb #c02aec39
+# %% ../../nbs/source/files/web_pages.ipynb #79dd1dc2
 _ROLES = {"navigation", "banner", "contentinfo", "complementary", "search"}
 _MENU_NAMES = {"nav", "navi", "gnav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs", "toc"}
 _MARGIN_NAMES = {"header", "footer", "sidebar", "aside"} | _MENU_NAMES - {"menu"}
@@ -143,7 +143,7 @@ def _is_furniture(element: _Element, page_letters: int) -> bool:
     if linked > 0.5 and not names.isdisjoint(_MENU_NAMES | _MARGIN_NAMES):
         return True
     marginal = not element.in_article and not names.isdisjoint(_MARGIN_NAMES)
-    return (marginal or tag == "pre") and element.letters < 0.7 * page_letters
+    return marginal and element.letters < 0.7 * page_letters
 
 
 def _outermost(elements: list[_Element], test: Callable[[_Element], bool]) -> list[_Element]:
@@ -157,7 +157,7 @@ def _outermost(elements: list[_Element], test: Callable[[_Element], bool]) -> li
 def _erase(pieces: list[str], start: int, end: int) -> None:
     pieces[start:end] = [""] * (end - start)
 
-# %% ../../nbs/source/files/web_pages.ipynb #6a4bd387
+# %% ../../nbs/source/files/web_pages.ipynb #e39ce947
 def _paragraph(source: str) -> str:
     return re.sub("[ \t\xa0]+", " ", unwrapped([line.strip() for line in source.strip().split("\n")], least=20))
 
@@ -166,16 +166,21 @@ def _line(source: str) -> str:
     return _paragraph(source.replace(_BREAK, " ")).replace("\n", " ")
 
 
-def html_article(html: str, title: str = "", whole: bool = False) -> Article:
-    "The title and the prose of a web page. With `whole`, no part is taken for the main one."
+def html_article(html: str, title: str = "", whole: bool = False, without: str = "") -> Article:
+    "The title and the prose of a page, `without` what a selector matches. With `whole`, no part is the main one."
     page = _parsed(html)
+    for node in reversed(page.css(without) if without else []):  # Children go before their parents.
+        node.decompose()
     named = page.css_first("head > title")
     title = title or (_line(named.text()) if named else "")
     if page.body is None:
         return Article("", title, warnings=["this page is only a set of frames: name the pages inside them"])
     pieces, elements = _walk(page.body)
     body = elements[0]
-    for element in _outermost(elements, lambda element: _is_furniture(element, body.letters)):
+    listings = _outermost(elements, lambda element: element.tag == "pre")
+    code = sum(element.letters for element in listings)
+    furniture = _outermost(elements, lambda element: _is_furniture(element, body.letters))
+    for element in furniture + listings * (code < 0.9 * (body.letters - body.linked_letters)):
         _erase(pieces, element.start, element.end)
     marked = not whole and any(element.is_main and element.letters for element in elements)
     if marked:
@@ -189,7 +194,6 @@ def html_article(html: str, title: str = "", whole: bool = False) -> Article:
                 _erase(pieces, heading.start, heading.end - 1)
             break
     text = paragraphs(map(_paragraph, "".join(pieces).split(_BREAK)))
-    code = sum(element.letters for element in _outermost(elements, lambda element: element.tag == "pre"))
     lost = body.letters - body.linked_letters - code - len("".join((title + text).split()))
     warning = f"passed over {lost:,} characters in margins and hidden parts, which is more than the article has"
     return Article(text, title, warnings=[warning] * (lost > max(len(text), 100)))

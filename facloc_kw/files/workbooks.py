@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['UNCALCULATED_CAUSE', 'Uncalculated', 'sheet_parts', 'read_xlsx', 'read_other_workbook']
 
-# %% ../../nbs/source/files/workbooks.ipynb #37f79b33
+# %% ../../nbs/source/files/workbooks.ipynb #05da79fe
 import datetime
 import re
 import warnings
@@ -13,6 +13,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
+from .articles import counted
 from .columns import Layout
 from facloc_kw.files.packages import (
     OLD_CONTAINER,
@@ -41,7 +42,7 @@ def _as_shown(value: Any, number_format: str = "General") -> Any:
             return "".join(next(digits) if mark == "0" else mark for mark in pattern)
     return value
 
-# %% ../../nbs/source/files/workbooks.ipynb #326a1e85
+# %% ../../nbs/source/files/workbooks.ipynb #bd217df6
 class Uncalculated(str):
     "The empty text that stands for a formula with no saved value."
 
@@ -50,7 +51,11 @@ class Uncalculated(str):
 
 
 UNCALCULATED_CAUSE = "a formula with no saved value: open the workbook in Excel and save it"
-_FORMULA_ALONE = re.compile(rb'<c r="(\w+)"(?![^>]*t="str"><f[^>]*(?:/>|>[^<]*</f>)<v)[^>]*><f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')  # fmt: skip  # noqa: E501
+_FORMULA = rb"<f\b[^>]*(?:/>|>[^<]*</f>)"
+# A formula whose value is the empty string has `t="str"` and an empty `<v>`.
+_FORMULA_ALONE = re.compile(
+    rb'<c r="(\w+)"(?![^>]*t="str"[^>]*>%s<v)[^>]*>%s(?:<v ?/>|<v></v>)?</c>' % (_FORMULA, _FORMULA)
+)
 
 
 def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -61,9 +66,11 @@ def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
     return {s.get("name"): parts[id][1] for s in sheets for key, id in s.items() if key.endswith("}id") and id in parts}
 
 
-def _xlsx_lines(sheet: Any, xml: bytes) -> Iterator[Line]:
+def _xlsx_lines(sheet: Any, xml: bytes, remarks: list[str]) -> Iterator[Line]:
     uncalculated = {name.decode() for name in _FORMULA_ALONE.findall(xml)} if b"<f" in xml else set()
     del xml
+    if uncalculated:
+        remarks.append(f"{counted(len(uncalculated), 'cell')} read as empty, each {UNCALCULATED_CAUSE}")
 
     def shown(cell: Any) -> Any:
         if cell.value is None:
@@ -74,13 +81,16 @@ def _xlsx_lines(sheet: Any, xml: bytes) -> Iterator[Line]:
     for number, cells in enumerate(sheet.iter_rows(), 1):
         yield Line(number, number, [shown(cell) for cell in cells])
 
-# %% ../../nbs/source/files/workbooks.ipynb #d8e7dfe3
-def _tables(visible: dict[str, bool], lines: Callable[[str], Iterator[Line]], layout: Layout) -> Iterator[Table]:
+# %% ../../nbs/source/files/workbooks.ipynb #42ac44e0
+def _tables(
+    visible: dict[str, bool], lines: Callable[[str, list[str]], Iterator[Line]], layout: Layout
+) -> Iterator[Table]:
     if layout.sheet is not None and layout.sheet not in visible:
         raise ValueError(f"no sheet is called {layout.sheet!r}. The sheets are {', '.join(map(repr, visible))}")
     for name in visible if layout.sheet is None else [layout.sheet]:
         if visible[name] or layout.sheet is not None:
-            yield grid_table(lines(name), layout, [], ragged=True)._replace(unit="row", sheet=name)
+            remarks: list[str] = []
+            yield grid_table(lines(name, remarks), layout, remarks, ragged=True)._replace(unit="row", sheet=name)
         else:
             yield Table([], iter([]), ["passed over, because it is hidden; --sheet reads it"], sheet=name)
 
@@ -94,10 +104,11 @@ def read_xlsx(source: BinaryIO, layout: Layout) -> Iterator[Table]:
     warnings.filterwarnings("ignore", module="openpyxl")  # They concern styles and charts, which are not read.
     book = openpyxl.load_workbook(without_strict_names(archive), read_only=True, data_only=True, keep_links=False)
     visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}
-    return _tables(visible, lambda name: _xlsx_lines(book[name], archive.read(parts[name])), layout)
+    return _tables(visible, lambda name, remarks: _xlsx_lines(book[name], archive.read(parts[name]), remarks), layout)
 
-# %% ../../nbs/source/files/workbooks.ipynb #eba3c6db
-def _calamine_lines(sheet: Any) -> Iterator[Line]:
+# %% ../../nbs/source/files/workbooks.ipynb #e08d169c
+def _calamine_lines(book: Any, name: str) -> Iterator[Line]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     for number, cells in enumerate(sheet.to_python(skip_empty_area=False), 1):
         whole = (
             int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15 else cell for cell in cells
@@ -118,4 +129,4 @@ def read_other_workbook(source: BinaryIO, layout: Layout) -> Iterator[Table]:
         raise ValueError("it has a password: save it without one") from None
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
     visible = {sheet.name: sheet.visible == calamine.SheetVisibleEnum.Visible for sheet in sheets}
-    return _tables(visible, lambda name: _calamine_lines(book.get_sheet_by_name(name)), layout)
+    return _tables(visible, lambda name, _: _calamine_lines(book, name), layout)
