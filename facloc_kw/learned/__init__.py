@@ -5,5 +5,5 @@
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/source/learned/index.ipynb #daff8646
-from facloc_kw.learned import corpus_features, phrase_features, usage_features  # noqa: F401
+# %% ../../nbs/source/learned/index.ipynb #9e4f80bd
+from facloc_kw.learned import corpus_features, opinion_features, phrase_features, usage_features  # noqa: F401

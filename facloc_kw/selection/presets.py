@@ -5,20 +5,26 @@
 # %% auto #0
 __all__ = ['PRESETS', 'Preset']
 
-# %% ../../nbs/source/selection/presets.ipynb #4dff240a
+# %% ../../nbs/source/selection/presets.ipynb #1e43dad0
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..batches import Analysis, Relations, Units, relations_of
+from ..batches import Analysis, Finder, Relations, Units, relations_of
+from ..candidates.opinions import Said, find_opinions, opinion_identities, overlaps
 from ..candidates.usage import flagged_keys
 from ..gains import OUTPUT_GAINS, GainFunction, cooccurrence
 from ..gains.evidence import paper_keys
 
-# %% ../../nbs/source/selection/presets.ipynb #90ffa8b0
+# %% ../../nbs/source/selection/presets.ipynb #3f3117c2
 def _usage_keys(analysis: Analysis) -> np.ndarray:
     return flagged_keys(analysis.candidates, analysis.usage)
+
+
+def _opinion_relations(analysis: Analysis) -> Relations:
+    assert isinstance(analysis.spell, Said)
+    return Relations(*overlaps(analysis.candidates, analysis.spell))
 
 
 class Preset(NamedTuple):
@@ -44,5 +50,6 @@ PRESETS = {
     "paper": Preset(
         Units(sub_phrases=False), lambda _: Relations(), paper_keys, 1, OUTPUT_GAINS["tf_idf_pi"], cooccurrence
     ),
+    "opinions": Preset(Units(other_finder=Finder(find_opinions, opinion_identities)), _opinion_relations),
     "tags": Preset(spells_alike=True),
 }
