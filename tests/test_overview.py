@@ -142,6 +142,14 @@ def test_every_preset_tells_the_verdicts_apart(preset):
     assert "駐車場" in " ".join(summary.groups["不満"].phrases) and "朝食" in " ".join(summary.groups["満足"].phrases)
 
 
+@pytest.mark.parametrize(
+    "texts", [["Great.", "Not great."], ["満足です。", "不満足です。"], ["朝食が多い。", "朝食が少ない。"]]
+)
+def test_opposite_opinions_do_not_stand_for_each_other(texts):
+    summary = overview([texts[0]] * 12 + [texts[1]] * 15, preset="opinions")
+    assert sorted((topic.documents, topic.represents) for topic in summary.keywords) == [(12, []), (15, [])]
+
+
 def test_steering():
     assert not {"露天風呂", "駐車場"} & {*overview(SURVEY, exclude=["露天風呂", re.compile("場$")]).phrases}
     assert {*overview(SURVEY, k=1, include=["コーヒー", "露天風呂", "貸切露天風呂", "望遠鏡"]).phrases} == {

@@ -99,7 +99,7 @@ def _named(keys: np.ndarray, shelf: Shelf) -> tuple[Table, list[str], list[str]]
     values = np.array([numbers[place] + 1 for place in range(len(keys))], np.int32)
     return table._replace(values=values), index.names(), list(languages.values())
 
-# %% ../../nbs/source/collection/phrases.ipynb #1a38dca0
+# %% ../../nbs/source/collection/phrases.ipynb #4514c88c
 Marks = dict[int, tuple[list[tuple[int, int]], list[tuple[int, int]]]]
 
 
@@ -118,9 +118,18 @@ class Phrases:
     _shelf: Shelf
 
     @cached_property
+    def by_phrase(self) -> Sparse:
+        "`shares` with a row for each phrase."
+        return self.shares.transposed()
+
+    @cached_property
     def documents(self) -> np.ndarray:
         "How many documents mention each phrase."
-        return np.bincount(self.shares.columns, minlength=len(self.names))
+        return self.by_phrase.lengths
+
+    def places(self, phrase: int) -> np.ndarray:
+        "The documents that mention a phrase."
+        return self.by_phrase.columns[slice(*self.by_phrase.bounds[phrase : phrase + 2])]
 
     @cached_property
     def zipf(self) -> np.ndarray:

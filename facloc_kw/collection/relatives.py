@@ -48,7 +48,19 @@ def containments(names: Sequence[str], languages: Sequence[str]) -> tuple[np.nda
     part = np.array([numbers.get(run, -1) for run in value.tolist()], np.int64)
     return np.array([name, part, ends])[:, (part >= 0) & (part != name)], proper
 
-# %% ../../nbs/source/collection/relatives.ipynb #8ce4b93c
+# %% ../../nbs/source/collection/relatives.ipynb #03ef35f1
+_DENIAL = re.compile(
+    r"[不非無未]|ない|にくい|ほしい|\b(?:not?|non|never|cannot|without|should)\b|n['’]t\b", re.IGNORECASE
+)
+
+
+def _unopposed(phrases: Phrases, denials: np.ndarray, wholes: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    kept = denials[wholes] == denials[parts]
+    for pair in np.flatnonzero(~kept):
+        kept[pair] = phrases.places(wholes[pair])[0] in phrases.places(parts[pair])
+    return kept
+
+# %% ../../nbs/source/collection/relatives.ipynb #3c57d58e
 NEARLY_ALL = 0.8
 _RARE_ZIPF, _SHORTEST_CORE, _FEWEST_FOR_A_CORE = 4.2, 3, 10
 
@@ -64,7 +76,9 @@ class Relatives:
     "How the phrases of a collection are related. A phrase's `modifiers` are its rare parts, short of its last word."
 
     def __init__(self, phrases: Phrases) -> None:
-        (wholes, parts, ends), self.proper = containments(phrases.names, phrases.languages)
+        nested, self.proper = containments(phrases.names, phrases.languages)
+        self.denials = np.array([len(_DENIAL.findall(name)) for name in phrases.names], int)
+        wholes, parts, ends = nested[:, _unopposed(phrases, self.denials, *nested[:2])]
         self.names, self.wholes, self.parts, self.rare = phrases.names, wholes, parts, phrases.zipf < _RARE_ZIPF
         self.longer, self.shorter = _sets(parts, wholes), _sets(wholes, parts)
         modifies, documents = (ends == 0) & (self.rare & ~self.proper)[parts], phrases.documents
@@ -87,13 +101,14 @@ class Relatives:
         fragment[parts[(documents[wholes] >= NEARLY_ALL * documents[parts]) & (merit[wholes] > merit[parts])]] = True
         return fragment
 
-# %% ../../nbs/source/collection/relatives.ipynb #aab0c934
+# %% ../../nbs/source/collection/relatives.ipynb #a34f8655
 _KANJI, _KANA = re.compile("[一-鿿]"), re.compile("[ァ-ヺ]")
 
 
 def _loosely_alike(relatives: Relatives, one: int, other: int) -> bool:
     names, name = relatives.names, relatives.names[one]
     inside = name in names[other] and not (relatives.proper[one] or relatives.proper[other])
+    inside = inside and relatives.denials[one] == relatives.denials[other]
     if inside and (_KANJI.search(name) or (_KANA.search(name) and relatives.rare[one])):
         return True
     shared = relatives.modifiers[one] & relatives.modifiers[other]

@@ -26,7 +26,7 @@ from ..extractor import Extractor
 from ..languages import LANGUAGES, UNSUPPORTED
 from ..selection.settings import Settings
 
-# %% ../../nbs/source/collection/summarising.ipynb #5417d420
+# %% ../../nbs/source/collection/summarising.ipynb #f58b2bf0
 MOST_REPRESENTED = 10
 
 
@@ -39,7 +39,7 @@ class _Summariser:
             independence(phrases.dependent, phrases.documents, phrases.zipf),
             specificity(phrases.zipf),
         )
-        self.by_phrase = phrases.shares.transposed()
+
         self.pools: list[tuple[Topic, np.ndarray]] = []
 
     def _rivals(self, listed: np.ndarray) -> np.ndarray:
@@ -51,7 +51,7 @@ class _Summariser:
         group = Group(label, len(places), len(places) - size, [], 0.0, 0.0, 0.0)
         if size < (1 if whole else FEWEST_DOCUMENTS):
             return group
-        shares = self.by_phrase if whole else phrases.shares.rows(places).transposed()
+        shares = phrases.by_phrase if whole else phrases.shares.rows(places).transposed()
         inside, merit = shares.lengths, shares.totals()
         sound = (inside > 0) & (bool(self.settings.vocabulary) | ~self.relatives.fragments(inside, merit))
         weight = sound * self.independence
@@ -73,7 +73,7 @@ class _Summariser:
         group.objective, group.bound = objective / size, bound / size
         return group
 
-# %% ../../nbs/source/collection/summarising.ipynb #bca84aa7
+# %% ../../nbs/source/collection/summarising.ipynb #0eea417e
 def _notices(summary: Overview, unsupported: int) -> list[str]:
     notices = []
     if unsupported:
@@ -100,7 +100,7 @@ def summarise(phrases: Phrases, settings: Settings, ids: Sequence[Any], grouping
     summary.groups = Groups({label: summariser.group(label, own) for label, own in zip(labels, members, strict=False)})
     add_examples(summariser.pools, phrases, ids)
     for phrase in {topic._phrase for topic, _ in summariser.pools} if labels else ():
-        counts = np.bincount(group_of[summariser.by_phrase.rows(np.array([phrase])).columns])
+        counts = np.bincount(group_of[phrases.places(phrase)])
         summary._counts[phrases.names[phrase]] = {labels[at]: int(counts[at]) for at in np.flatnonzero(counts)}
     languages = Counter(phrases.document_languages)
     summary.language = next((code for code, _ in languages.most_common() if code in LANGUAGES), None)
