@@ -62,7 +62,7 @@ def test_rows_lead_back_to_the_sheet():
     assert "took row 2 for the header" in said and "2 empty rows (row 4, 5)" in said and "1 repeated header" in said
 
 
-@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.jsonl", "a.txt", "a.md", "a.html"])
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.json", "a.jsonl", "a.txt", "a.md", "a.html"])
 def test_an_empty_file_says_so(name):
     assert read(name, "")[1] in (f"{name}: the file is empty", f"{name}: the file has no text")
 
@@ -73,6 +73,14 @@ def test_stray_quotation_marks():
     assert found == ['"Fragile', "It died", 'Only 24"', "two\nlines"] and "line 2: a quotation mark" in said
     assert "line 2: a quotation mark" in texts("a.csv", content.replace("\t", ","))[1]
     assert texts("a.csv", 'id,text\n1,"Late\nSadly, wet"\n') == (["Late\nSadly, wet"], "")
+
+
+def test_json_that_is_read_in_part():
+    assert "lists inside it" in texts("a.json", '{"text": "April", "rows": [{"text": "ice"}]}')[1]
+    assert (
+        "'title' first comes in line 61" in texts("a.jsonl", '{"text": "a"}\n' * 60 + '{"text": "b", "title": "c"}')[1]
+    )
+    assert texts("a.jsonl", '{"id": 1, "text": ""}')[1] == "a.jsonl: no text in 1 of 1 row"
 
 
 def test_a_row_without_the_text_field_and_a_rival_column():

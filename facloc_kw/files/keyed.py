@@ -5,17 +5,17 @@
 # %% auto #0
 __all__ = ['MAX_JSON_CHARACTERS', 'UNREAD', 'read_json_lines', 'read_text_lines', 'read_json', 'read_parquet']
 
-# %% ../../nbs/source/files/keyed.ipynb #e25fea60
+# %% ../../nbs/source/files/keyed.ipynb #2024273d
 import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
-from .columns import TEXT_NAMES, Layout, text_columns
+from .columns import ID_NAMES, TEXT_NAMES, TITLE_NAMES, Layout, plain_name, text_columns
 from .decoding import UNDECODABLE, UNDECODABLE_CAUSE, decoded, read_lines, read_whole
 from .tables import HEAD_ROWS, MAX_LINE_CHARACTERS, Row, Table
 
-# %% ../../nbs/source/files/keyed.ipynb #f7430bbd
+# %% ../../nbs/source/files/keyed.ipynb #f3bec939
 MAX_JSON_CHARACTERS = 200_000_000
 UNREAD = "unread line"
 
@@ -32,8 +32,20 @@ def _records(rows: Iterator[Row], unit: str) -> Table:
     head = list(islice(rows, HEAD_ROWS))
     names = dict.fromkeys(name for row in head if not row.problem for name in row.cells)
     if head and head[0].problem and not names:
-        raise ValueError(f"{unit} {head[0].number}: {head[0].problem}")
-    return Table(list(names), chain(head, rows), [], unit)
+        advice = "; for one JSON value over many lines, add --input-format json" * (unit == "line")
+        raise ValueError(f"{unit} {head[0].number}: {head[0].problem}{advice}")
+    warnings: list[str] = []
+
+    def later_rows() -> Iterator[Row]:
+        for row in rows:
+            for name in row.cells.keys() - names.keys():
+                names[name] = None
+                if plain_name(name) in (*TITLE_NAMES, *ID_NAMES):
+                    late = f"{name!r} first comes in {unit} {row.number}, too late to be taken for the title or the id"
+                    warnings.append(f"{late}: give it to the first row too")
+            yield row
+
+    return Table(list(names), chain(head, later_rows()), warnings, unit)
 
 # %% ../../nbs/source/files/keyed.ipynb #e9bfd71c
 def _json_rows(lines: Iterable[str]) -> Iterator[Row]:
@@ -61,8 +73,8 @@ def read_text_lines(source: BinaryIO, layout: Layout) -> Iterator[Table]:
     )
     yield Table(["text"], rows, [])
 
-# %% ../../nbs/source/files/keyed.ipynb #c0908f18
-def _items(data: Any, layout: Layout) -> list[Any]:
+# %% ../../nbs/source/files/keyed.ipynb #d0776981
+def _items(data: Any, layout: Layout, warnings: list[str]) -> list[Any]:
     if not isinstance(data, dict):
         return data if isinstance(data, list) else [data]
     texts = [data[name] for name in text_columns(list(data), layout)]
@@ -71,20 +83,27 @@ def _items(data: Any, layout: Layout) -> list[Any]:
     lists = [value for value in data.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
     wrapped = [rows for rows in lists if not texts or text_columns(list(rows[0]), layout)]
     is_document = any(isinstance(data[name], str) for name in data if name == layout.text_column or name in TEXT_NAMES)
-    return wrapped[0] if len(wrapped) == 1 and not is_document else [data]
+    if len(wrapped) == 1 and not is_document:
+        return wrapped[0]
+    if any(text_columns(list(rows[0]), layout) for rows in lists):
+        warnings.append("read as one row, so the texts in the lists inside it were passed over")
+    return [data]
 
 
 def read_json(source: BinaryIO, layout: Layout) -> Iterator[Table]:
     "Read a list of rows, an object that wraps such a list, or one row."
     text = read_whole(decoded(source, layout.encoding), MAX_JSON_CHARACTERS)
+    warnings: list[str] = []
     try:
-        items = _items(json.loads(text, strict=False), layout)
+        items = _items(json.loads(text if text.strip() else "[]", strict=False), layout, warnings)
     except json.JSONDecodeError as error:
         if error.msg != "Extra data" or "\n" in text[: error.pos].strip():
             raise ValueError(f"line {error.lineno}: not valid JSON ({error.msg})") from None
         yield _records(_json_rows(line + "\n" for line in text.split("\n")), "line")
     else:
-        yield _records((_item_row(number, item) for number, item in enumerate(items, 1)), "item")
+        table = _records((_item_row(number, item) for number, item in enumerate(items, 1)), "item")
+        table.warnings.extend(warnings)
+        yield table
 
 # %% ../../nbs/source/files/keyed.ipynb #b8dea980
 def read_parquet(source: BinaryIO, layout: Layout) -> Iterator[Table]:

@@ -61,13 +61,13 @@ TABLES: dict[str, Callable[[BinaryIO, Layout], Iterator[Table]]] = {
     "lines": keyed.read_text_lines,
 }
 
-# %% ../../nbs/source/files/kinds.ipynb #e442999b
+# %% ../../nbs/source/files/kinds.ipynb #16b5dd21
 STDIN = "-"
 EXTENSIONS = {f".{name}": name for name in [*PROSE, *TABLES] if name != "lines"}
 EXTENSIONS |= {".txt": "text", ".md": "markdown", ".htm": "html", ".xhtml": "html", ".ndjson": "jsonl"}
-EXTENSIONS |= {".xlsm": "xlsx", ".xlsb": "xls"}
+EXTENSIONS[".xlsm"] = "xlsx"
 _ADVICE = {
-    ".numbers": "save it as xlsx or CSV",
+    **dict.fromkeys([".xlsb", ".numbers"], "save it as xlsx or CSV"),
     ".msg": "save it as eml",
     **dict.fromkeys([".doc", ".odt", ".rtf", ".pages"], "save it as docx"),
     **dict.fromkeys([".ppt", ".odp", ".key"], "save it as pptx"),

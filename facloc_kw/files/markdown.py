@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['MAX_NESTING', 'markdown_article']
 
-# %% ../../nbs/source/files/markdown.ipynb #d983c236
+# %% ../../nbs/source/files/markdown.ipynb #2c98eaa1
 import re
 import tomllib
 from collections.abc import Iterator
 from typing import Any
 
 from .articles import Article
-from .web_pages import html_article
+from .web_pages import NEED_NO_END, TAG, html_article
 
 # %% ../../nbs/source/files/markdown.ipynb #ae457cd1
 _FRONT = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -56,9 +56,7 @@ def _fields(settings: dict[str, Any]) -> dict[str, Any]:
     keywords = list(dict.fromkeys(tag for value in lists for tag in _tags(value) if tag))
     return fields | {"keywords": keywords} if lists else fields
 
-# %% ../../nbs/source/files/markdown.ipynb #a11e0c55
-_TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)(?:\s[^<>]*)?>")
-_NEED_NO_END = {"br", "hr", "wbr", "img", "p", "div", "li", "dt", "dd", "tr", "td", "th", "rt", "rp"}
+# %% ../../nbs/source/files/markdown.ipynb #ce669ca9
 _RUN_TO_THEIR_END = {"<!--": "-->", "<?": "?>"} | {f"<{n}": f"</{n}>" for n in ("script", "pre", "style", "textarea")}
 
 
@@ -71,9 +69,13 @@ def _without_open_blocks(markdown: str) -> str:
 
 def _drop_open_tags(tokens: list[Any], kind: str) -> None:
     markup = [token for token in tokens if token.type == kind]
-    kept = _NEED_NO_END | {name.lower() for token in markup for slash, name in _TAG.findall(token.content) if slash}
+    kept = (
+        NEED_NO_END
+        | {"div"}
+        | {name.lower() for token in markup for slash, name in TAG.findall(token.content) if slash}
+    )
     for token in markup:
-        token.content = _TAG.sub(lambda tag: tag[0] if tag[2].lower() in kept else " … ", token.content)
+        token.content = TAG.sub(lambda tag: tag[0] if tag[2].lower() in kept else " … ", token.content)
 
 # %% ../../nbs/source/files/markdown.ipynb #22b11382
 MAX_NESTING = 200  # A level of a list counts twice.

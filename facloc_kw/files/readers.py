@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAMPLE', 'Listener', 'blamed_on', 'Origin', 'Record', 'read_records', 'read_documents', 'read_rows']
 
-# %% ../../nbs/source/files/readers.ipynb #da4bc4c9
+# %% ../../nbs/source/files/readers.ipynb #2afa64e5
 import math
 import os
 import re
@@ -19,7 +19,7 @@ from typing import Any, BinaryIO, NamedTuple, Protocol
 
 import facloc_kw
 from ..documents import MAX_CHARACTERS, Document, as_document
-from .articles import Article
+from .articles import Article, counted
 from .columns import Columns, Layout, choose_columns, rival_columns, text_columns, unused_name
 from .kinds import EXTENSIONS as EXTENSIONS
 from .kinds import PROSE, STDIN, TABLES, kind_of, list_files
@@ -118,12 +118,13 @@ def _row_document(row: Row, columns: Columns, layout: Layout) -> Document:
     document = Document(_as_text(row.cells, columns.text), _as_text(row.cells, columns.title))
     return as_document(document) if len(document.text) + len(document.title) > MAX_CHARACTERS else document
 
-# %% ../../nbs/source/files/readers.ipynb #51e9e021
+# %% ../../nbs/source/files/readers.ipynb #b427d06f
 def _table_records(
     table: Table, origin: Origin, place: str, layout: Layout, alone: bool, listener: Listener
 ) -> Iterator[Record]:
     columns = origin.columns
     source = {} if alone else {unused_name("source", table.names): place}
+    count = textless = 0
     for count, row in enumerate(table.rows, 1):
         where = f"{place}, {table.unit} {row.number}"
         try:
@@ -132,13 +133,17 @@ def _table_records(
             document, problem = Document(""), str(error)
         if not problem and row.cells and columns.text not in row.cells:
             listener.warn(f"{where}: this row has no {columns.text!r}, only {', '.join(map(repr, row.cells))}")
+        textless += not (problem or document.text or document.title)
         id = row.cells.get(columns.id)  # type: ignore[arg-type]
         if id is None or id == "" or id != id:
-            count = row.sheet_row - table.header_row if row.sheet_row else count
-            id = count if alone and columns.id is None else f"{place}:{count if columns.id is None else row.number}"
+            number = row.sheet_row - table.header_row if row.sheet_row else count
+            id = number if alone and columns.id is None else f"{place}:{number if columns.id is None else row.number}"
         yield Record(id, document, source | row.cells, where, problem, origin, row.sheet_row)
+    if textless:
+        say = listener.warn if textless == count else listener.note
+        say(f"{place}: no text in {textless:,} of {counted(count, 'row')}")
 
-
+# %% ../../nbs/source/files/readers.ipynb #9ae525d9
 def _announced(table: Table, columns: Columns, place: str, layout: Layout, listener: Listener) -> Table:
     if layout.text_column is not None:
         return table

@@ -106,7 +106,7 @@ def read_xlsx(source: BinaryIO, layout: Layout) -> Iterator[Table]:
     visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}
     return _tables(visible, lambda name, remarks: _xlsx_lines(book[name], archive.read(parts[name]), remarks), layout)
 
-# %% ../../nbs/source/files/workbooks.ipynb #e08d169c
+# %% ../../nbs/source/files/workbooks.ipynb #bd5915b9
 def _calamine_lines(book: Any, name: str) -> Iterator[Line]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     for number, cells in enumerate(sheet.to_python(skip_empty_area=False), 1):
@@ -117,7 +117,7 @@ def _calamine_lines(book: Any, name: str) -> Iterator[Line]:
 
 
 def read_other_workbook(source: BinaryIO, layout: Layout) -> Iterator[Table]:
-    "Read the sheets of an xls, xlsb or ods file."
+    "Read the sheets of an xls or ods file."
     import python_calamine as calamine
 
     if source.read(4) != OLD_CONTAINER:
