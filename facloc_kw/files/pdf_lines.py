@@ -85,7 +85,7 @@ def _follows(frames: np.ndarray) -> np.ndarray:
     near = (start[:, 1:] - end[:, :-1] < 0.9 * height) & (end[:, 1:] > start[:, :-1])
     return np.pad(level & near, ((0, 0), (0, 2)))
 
-# %% ../../nbs/source/files/pdf_lines.ipynb #e884e99a
+# %% ../../nbs/source/files/pdf_lines.ipynb #c8abad1a
 class PageLine(NamedTuple):
     "A line of text, in its own frame. `lead` is the width of its first word, and `y` its height on the page."
 
@@ -102,6 +102,17 @@ class PageLine(NamedTuple):
     is_unmapped: bool = False
 
 
+def _spans(follows: np.ndarray) -> Iterator[tuple[int, int, int]]:
+    usual, (first, count) = int(follows.sum(axis=1).argmax()), (0, follows.shape[1] - 1)
+    ways = follows.tolist()
+    while first < count:
+        others = (way for way in range(4) if ways[way][first] and ways[way][first + 1])
+        direction = usual if ways[usual][first] else next(others, usual)
+        last = ways[direction].index(False, first)
+        yield direction, first, last + 1
+        first = last + 1
+
+# %% ../../nbs/source/files/pdf_lines.ipynb #dfd3ed29
 _ENDS_WORD = re.compile("[- ぁ-鿿]")
 
 
@@ -118,17 +129,6 @@ def _is_artifact(page: Any, index: int) -> bool:
     return any(found.startswith("Artifact".encode("utf-16-le")) for found in named)
 
 
-def _spans(follows: np.ndarray) -> Iterator[tuple[int, int, int]]:
-    usual, (first, count) = int(follows.sum(axis=1).argmax()), (0, follows.shape[1] - 1)
-    ways = follows.tolist()
-    while first < count:
-        others = (way for way in range(4) if ways[way][first] and ways[way][first + 1])
-        direction = usual if ways[usual][first] else next(others, usual)
-        last = ways[direction].index(False, first)
-        yield direction, first, last + 1
-        first = last + 1
-
-# %% ../../nbs/source/files/pdf_lines.ipynb #ce33b52c
 def page_lines(page: Any) -> Iterator[PageLine]:
     "The lines of a PDFium text page, in the order in which they were drawn."
     texts, indices, boxes = _characters(page)
