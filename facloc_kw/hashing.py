@@ -14,7 +14,7 @@ import numpy as np
 from .characters import DIGIT, HIRAGANA, KANJI, KATAKANA, NEWLINE, SPACE, Text, fold
 from .compiled import kernel, step, wide
 
-# %% ../nbs/source/hashing.ipynb #ad28355c
+# %% ../nbs/source/hashing.ipynb #8db46653
 BASE = 0x2545F4914F6CDD1D
 SPARE_BITS = 3  # The lowest bits of a key are zero, so that flags can ride in them.
 HYPHEN, MIDDLE_DOT, LONG_VOWEL = map(ord, "-・ー")
@@ -37,7 +37,7 @@ def word_hash(chars: np.ndarray, kind: np.ndarray, start: int, end: int) -> tupl
             value, power = value * np.uint64(BASE) + np.uint64(chars[at]), power * np.uint64(BASE)
     return value, power
 
-
+# %% ../nbs/source/hashing.ipynb #f0976fb2
 @step
 def key_of(value: np.uint64) -> int:
     "Stir a hash into a key, with the finishing steps of SplitMix64."
@@ -59,7 +59,7 @@ def string_keys(strings: Sequence[str]) -> np.ndarray:
     _string_keys(fold(strings), keys)
     return keys
 
-# %% ../nbs/source/hashing.ipynb #66854528
+# %% ../nbs/source/hashing.ipynb #022ba853
 class Table(NamedTuple):
     "Sorted keys, each with a row of `values`. Keys with `key >> shift == b` start at `buckets[b]`."
 
@@ -90,7 +90,7 @@ def word_table(words: Sequence[str], values: Sequence[int] | np.ndarray) -> Tabl
     keys, first = np.unique(string_keys(words), return_index=True)
     return sorted_table(keys, np.asarray(values, np.int32)[first])
 
-
+# %% ../nbs/source/hashing.ipynb #2e009f0e
 @step
 def find(keys: np.ndarray, buckets: np.ndarray, shift: int, key: int) -> int:
     "The row of `key` in a table, or -1."

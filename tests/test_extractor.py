@@ -15,7 +15,7 @@ from facloc_kw.candidates import noun_runs
 from facloc_kw.examples import ABSTRACT, TITLE, TRANSLATION
 from facloc_kw.languages import detect, words
 from facloc_kw.measuring.training_sets import training_records
-from facloc_kw.selection import objective
+from facloc_kw.selection import functions
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -250,7 +250,7 @@ def test_a_users_gain_functions_decide():
 
 
 def test_pruning_is_reported(monkeypatch):
-    monkeypatch.setattr(objective, "MOST_IN_A_MATRIX", 10)
+    monkeypatch.setattr(functions, "MOST_IN_A_MATRIX", 10)
     result = extract(ABSTRACT, 3, preset="paper")
     assert result.pruned == len(result.candidates) - 10 and "proof does not cover" in result.notice
     assert len(result) == 3 and not extract(ABSTRACT, 3).pruned

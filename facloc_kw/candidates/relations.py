@@ -5,17 +5,18 @@
 # %% auto #0
 __all__ = ['HEAD', 'FRONT', 'MIDDLE', 'Nesting', 'nesting', 'Abbreviations', 'abbreviations']
 
-# %% ../../nbs/source/candidates/relations.ipynb #f4baaf5d
+# %% ../../nbs/source/candidates/relations.ipynb #d20b5143
 from typing import NamedTuple
 
 import numpy as np
-from . import MOST_WORDS, Candidates
+from .grouping import Candidates
+from .occurrences import MOST_WORDS
 from ..characters import DIGIT, HIRAGANA, KANJI, Text
 from ..compiled import kernel, step
 from ..languages import tokens as t
 from ..languages.tokens import JOINS, Tokens
 
-# %% ../../nbs/source/candidates/relations.ipynb #a64029a0
+# %% ../../nbs/source/candidates/relations.ipynb #b0fd74d6
 HEAD, FRONT, MIDDLE = range(3)
 
 
@@ -42,11 +43,8 @@ def _nest(found: Candidates, wholes: np.ndarray, parts: np.ndarray, places: np.n
             if new:
                 if n == len(wholes):
                     return -1
-                wholes[n], parts[n], places[n] = (
-                    whole,
-                    owner[at],
-                    HEAD if last[at] == end else FRONT if first[at] == start else MIDDLE,
-                )
+                wholes[n], parts[n] = whole, owner[at]
+                places[n] = HEAD if last[at] == end else FRONT if first[at] == start else MIDDLE
                 n += 1
             at += 1
     return n
@@ -60,7 +58,7 @@ def nesting(found: Candidates) -> Nesting:
         n = _nest(found, columns[0], columns[1], columns[2])
     return Nesting(columns[0, :n], columns[1, :n], columns[2, :n])
 
-# %% ../../nbs/source/candidates/relations.ipynb #0215a5bc
+# %% ../../nbs/source/candidates/relations.ipynb #a0d6a985
 class Abbreviations(NamedTuple):
     "Candidate `short[p]` is defined as an abbreviation of `long[p]`."
 
@@ -90,7 +88,7 @@ def _abbreviates(text: Text, tokens: Tokens, found: Candidates, short: int, long
             at += 1
     return at <= stop
 
-
+# %% ../../nbs/source/candidates/relations.ipynb #3d897c5d
 @kernel
 def _find_definitions(text: Text, tokens: Tokens, found: Candidates, pairs: np.ndarray) -> int:
     tag, roles, first, last = tokens.tag, tokens.roles, found.first, found.last
@@ -100,7 +98,7 @@ def _find_definitions(text: Text, tokens: Tokens, found: Candidates, pairs: np.n
             continue
         closes, phrases = opens + 1, 0
         while tag[closes] != t.CLOSE and tag[closes] != t.STOP and closes - opens < _LONGEST_BRACKET:
-            phrases += tag[closes] <= t.LINK and not roles[closes] & JOINS
+            phrases += t.IN_PHRASE[tag[closes]] and not roles[closes] & JOINS
             closes += 1
         while inside < len(first) and first[inside] < opens:
             inside += 1
@@ -121,7 +119,8 @@ def _find_definitions(text: Text, tokens: Tokens, found: Candidates, pairs: np.n
 
 
 def abbreviations(text: Text, tokens: Tokens, found: Candidates) -> Abbreviations:
-    "The abbreviations that the documents define."
+    "The abbreviations that the documents define, each pair once."
     pairs = np.empty((2, 4 * len(found.owner)), np.int32)
-    n = _find_definitions(text, tokens, found, pairs)
-    return Abbreviations(pairs[0, :n], pairs[1, :n])
+    long, short = pairs[:, : _find_definitions(text, tokens, found, pairs) if t.OPEN in tokens.tag else 0]
+    once = np.sort(np.unique(long.astype(np.int64) << 32 | short, return_index=True)[1]) if len(long) else slice(0)
+    return Abbreviations(long[once].copy(), short[once].copy())

@@ -5,45 +5,44 @@
 # %% auto #0
 __all__ = ['Speller', 'shown_occurrences', 'AsWritten', 'as_written']
 
-# %% ../../nbs/source/candidates/spelling.ipynb #b764b302
+# %% ../../nbs/source/candidates/spelling.ipynb #210d7c89
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from . import Candidates, locate
-from ..characters import NEWLINE, UPPER, Text
-from ..compiled import kernel
+from .grouping import Candidates, locate
+from ..characters import RADICALS, UPPER, Text
 from ..documents import Document
 from ..languages import Language
+from ..languages.clutter import declutter, visible
 from ..languages.tokens import STOP, Tokens
 
-# %% ../../nbs/source/candidates/spelling.ipynb #7421d069
-@kernel
-def _plainest(text: Text, tokens: Tokens, found: Candidates, shown: np.ndarray, least: np.ndarray) -> None:
-    kind, start, end, tag = text.kind, tokens.start, tokens.end, tokens.tag
-    for document in range(len(found.bounds) - 1):
-        for occurrence in range(found.stretches[document], found.stretches[document + 1]):
-            first, last, owner, faults = found.first[occurrence], found.last[occurrence], found.owner[occurrence], 0
-            if kind[start[first]] == UPPER:
-                faults = 4 if first < tokens.bounds[2 * document + 1] else 2 if tag[first - 1] == STOP else 0
-            for at in range(start[first], end[last]):
-                faults |= kind[at] == NEWLINE
-            same_form = tag[last] == tag[found.last[shown[owner]]]
-            if faults // 2 < least[owner] // 2 or (faults < least[owner] and same_form):
-                shown[owner], least[owner] = occurrence, faults
-
-
+# %% ../../nbs/source/candidates/spelling.ipynb #bc04d008
 def shown_occurrences(text: Text, tokens: Tokens, found: Candidates, language: Language) -> np.ndarray:
     "For each candidate, the occurrence whose spelling stands for it."
-    shown = found.debut
+    faults = (tokens.sense_power == 1).view(np.uint8)  # Of a phrase that starts at each token.
     if language.capitalises_sentences:
-        _plainest(text, tokens, found, shown := shown.copy(), np.full_like(shown, 8))
+        in_title = np.repeat(np.arange(len(tokens.bounds) - 1) % 2 == 0, np.diff(tokens.bounds))
+        faults = (text.kind.take(tokens.start) == UPPER) * (np.roll(tokens.tag == STOP, 1) + in_title * np.uint8(2))
+        faults = faults.clip(0, 2)
+    shown, own = found.debut, faults.take(found.first)
+    for level in reversed(range(own.max(initial=0))):
+        plainer = ((own == level) & (own.take(shown) > level).take(found.owner)).nonzero()[0]
+        owners, firsts = np.unique(found.owner[plainer], return_index=True)
+        (shown := shown.copy())[owners] = plainer[firsts]
     return shown
 
-# %% ../../nbs/source/candidates/spelling.ipynb #8e6e0aa5
+# %% ../../nbs/source/candidates/spelling.ipynb #b2ef4de2
 Speller = Callable[[np.ndarray], list[str]]
-_WRAP = re.compile(r"(?<=-)\r?\n|(\s*[\r\n]\s*)")
+
+
+def _tidy(phrases: list[str]) -> list[str]:
+    joined = "\0".join(phrases)
+    tidied = visible(declutter(joined))
+    if re.search("[\n\r\u2e80-\u2fd5]", tidied):
+        tidied = re.sub(r"\s*[\r\n]\s*", " ", tidied).translate(str.maketrans(RADICALS))
+    return tidied.split("\0") if tidied != joined and joined.count("\0") < len(phrases) else phrases
 
 
 @dataclass(eq=False)
@@ -53,18 +52,31 @@ class AsWritten:
     documents: Sequence[Document]
     starts: np.ndarray
     ends: np.ndarray
+    gap_starts: np.ndarray
+    gap_ends: np.ndarray
+
+    @classmethod
+    def at(cls, documents: Sequence[Document], text: Text, starts: np.ndarray, ends: np.ndarray) -> "AsWritten":
+        "The speller of the phrases at these offsets."
+        gaps = (text.end[:-1] < text.start[1:]).nonzero()[0]
+        return cls(documents, starts, ends, text.end[gaps], text.start[gaps + 1])
 
     def __call__(self, which: np.ndarray) -> list[str]:
         source = "".join([f"{title}\n{text}\n" for text, title in self.documents])
-        offsets = zip(self.starts[which].tolist(), self.ends[which].tolist(), strict=True)
-        phrases = [source[start:end] for start, end in offsets]
-        if "".join(phrases).isprintable():
-            return phrases
-        return [_WRAP.sub(lambda wrap: " " if wrap[1] else "", phrase) for phrase in phrases]
+        starts, ends = self.starts[which], self.ends[which]
+        phrases = [source[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        if len(self.gap_starts):
+            first, stop = self.gap_starts.searchsorted(starts), self.gap_starts.searchsorted(ends)
+            for at in (first < stop).nonzero()[0].tolist():
+                inside = slice(first[at], stop[at])
+                pieces = zip([starts[at], *self.gap_ends[inside]], [*self.gap_starts[inside], ends[at]], strict=True)
+                phrases[at] = "".join(source[start:end] for start, end in pieces)
+        return _tidy(phrases)
 
 
 def as_written(
     documents: Sequence[Document], text: Text, tokens: Tokens, found: Candidates, language: Language
 ) -> Speller:
     "The speller that shows each candidate's plainest occurrence."
-    return AsWritten(documents, *locate(text, tokens, found, shown_occurrences(text, tokens, found, language)))
+    shown = shown_occurrences(text, tokens, found, language)
+    return AsWritten.at(documents, text, *locate(text, tokens, found, shown))

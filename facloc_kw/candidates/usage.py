@@ -6,18 +6,20 @@
 __all__ = ['COUNT', 'ALONE', 'LEFT_FREE', 'RIGHT_FREE', 'TITLE', 'TITLE_ALONE', 'FIRST', 'LAST', 'SENTENCE', 'EARLY', 'CAPITAL',
            'TITLED', 'Usage', 'usage_of', 'flagged_keys']
 
-# %% ../../nbs/source/candidates/usage.ipynb #8e1b4ce3
+# %% ../../nbs/source/candidates/usage.ipynb #63ceb927
 from typing import NamedTuple
 
 import numpy as np
-from . import Candidates, Occurrences, group
+from .grouping import Candidates, group
+from .occurrences import Occurrences
 from ..characters import UPPER, Text
 from ..compiled import kernel
 from ..languages import tokens as t
 from ..languages.tokens import JOINS, Tokens
 
-# %% ../../nbs/source/candidates/usage.ipynb #fac1c508
+# %% ../../nbs/source/candidates/usage.ipynb #db41df89
 COUNT, ALONE, LEFT_FREE, RIGHT_FREE, TITLE, TITLE_ALONE, FIRST, LAST, SENTENCE, EARLY, CAPITAL = range(11)
+_LEAVES_WHOLE = ~t.IN_PHRASE | t.any_of(t.PARTICIPLE, t.ADVERB_SUFFIX, t.LINK)  # The word that follows a phrase.
 
 
 @kernel
@@ -30,7 +32,7 @@ def _tally(text: Text, tokens: Tokens, found: Candidates, uses: np.ndarray) -> N
             i, first, last = owner[occurrence], firsts[occurrence], lasts[occurrence]
             before, after = tag[first - 1], tag[last + 1]
             left = (roles[first] & JOINS == 0) | (before == t.OF)
-            right = (roles[last + 1] & JOINS == 0) | (after == t.PARTICIPLE) | (after >= t.ADVERB_SUFFIX)
+            right = (roles[last + 1] & JOINS == 0) | _LEAVES_WHOLE[after]
             uses[i, COUNT] += 1
             uses[i, ALONE] += left & right
             uses[i, LEFT_FREE] += left
@@ -46,7 +48,7 @@ def _tally(text: Text, tokens: Tokens, found: Candidates, uses: np.ndarray) -> N
             uses[i, EARLY] += 60 / (60 + place)
             uses[i, CAPITAL] += (kind[start[first]] == UPPER) & (before != t.STOP)
 
-
+# %% ../../nbs/source/candidates/usage.ipynb #562ed3d6
 class Usage(NamedTuple):
     "A row of counts for each candidate; the documents' distinct words, and the count of each."
 
@@ -58,7 +60,7 @@ class Usage(NamedTuple):
 def usage_of(text: Text, tokens: Tokens, found: Candidates) -> Usage:
     "Count the uses of candidates and of words."
     _tally(text, tokens, found, uses := np.zeros((len(found.key), CAPITAL + 1), np.float32))
-    places = (tokens.tag <= t.LINK).nonzero()[0].astype(np.int32)
+    places = t.IN_PHRASE.take(tokens.tag).nonzero()[0].astype(np.int32)
     words = group(text, tokens, Occurrences(places, places))
     return Usage(uses, words, np.bincount(words.owner))
 

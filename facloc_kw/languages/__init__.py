@@ -5,121 +5,50 @@
 # %% auto #0
 __all__ = ['LANGUAGES', 'UNSUPPORTED', 'fold_documents', 'languages_of', 'detect', 'Word', 'words']
 
-# %% ../../nbs/source/languages/index.ipynb #e77483d1
+# %% ../../nbs/source/languages/index.ipynb #585edf5f
+import re
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from ..characters import FOREIGN, HIRAGANA, KANJI, KATAKANA, LOWER, UPPER, Text, fold
-from ..compiled import kernel, wide
+from ..characters import LOWER, Text, code_points, fold_codes
 from ..documents import Document
-from ..hashing import Table, word_table
 from . import tokens as t
-from .english import ENGLISH, lexicon, listed_tag
+from .clutter import declutter
+from .detection import count_kinds
+from .english import ENGLISH
 from .japanese import JAPANESE
 from .language import Language
+from .wraps import unwrap
 
-# %% ../../nbs/source/languages/index.ipynb #edb744ab
+# %% ../../nbs/source/languages/index.ipynb #743da35e
 LANGUAGES: dict[str, Language] = {language.code: language for language in (JAPANESE, ENGLISH)}
 UNSUPPORTED = "unsupported"
+_MENDERS = {language.gap: language.mend for language in reversed(LANGUAGES.values())}
 
 
 def fold_documents(documents: Sequence[Document]) -> Text:
     "Fold documents into one text whose parts are each title and then its text."
-    return fold(list(chain.from_iterable((title, text) for text, title in documents)))
+    parts = list(chain.from_iterable((title, text) for text, title in documents))
+    string, lengths = declutter("\0".join([*parts, ""])), np.fromiter(map(len, parts), np.int64, len(parts))
+    codes, ends = code_points(string).copy(), (lengths + 1).cumsum() - 1
+    codes[ends] = ord("\n")
+    if "\n" in string:
+        unwrap(string, codes, ends, _MENDERS)
+    return fold_codes(codes, lengths)
 
-# %% ../../nbs/source/languages/index.ipynb #e81c8cb9
-_SAMPLE = 3000  # Characters.
-_OTHER_GRAMMAR = (
-    "le la les des du une est et dans pour que qui sur avec sont au aux il der das und ist nicht ein eine mit für von "
-    "zu den auf dem werden wird sich im el los las del una es y por para con se de di che della gli sono è um uma não "
-    "da os em é het een van en zijn niet och att är som på og er av nie się jest na że ve bir için yang dan untuk "
-    "dengan và của là ja ei ich sie wir je vous nous ne pas mon bonjour hola gracias muy"
-)
-
-
-@cache
-def _other_grammar() -> Table:
-    words = _OTHER_GRAMMAR.split()
-    return word_table(words, [t.OTHER] * len(words))
-
-
-@kernel
-def _count_scripts(text: Text, counts: np.ndarray) -> None:
-    kind, bounds = text.kind, text.bounds
-    for document in range(len(counts)):
-        for at in range(bounds[2 * document], bounds[2 * document + 2]):
-            counts[document, kind[at]] += 1
-
-
-@kernel
-def _count_words(text: Text, document: int, english: Table, others: Table, enough: int) -> tuple[int, int, int, int]:
-    "Of the first Latin words: how many, how many are English, English grammar, and another language's grammar."
-    chars, kind, start = text.chars, text.kind, wide(text.bounds[2 * document])
-    words = known = grammar = foreign = 0
-    for end in range(start, min(text.bounds[2 * document + 2], start + _SAMPLE)):
-        if not LOWER <= kind[end] <= UPPER:
-            if end > start and kind[end - 1] == LOWER:  # Acronyms belong to no language.
-                tag, other = (
-                    listed_tag(chars, kind, start, end, english),
-                    listed_tag(chars, kind, start, end, others) >= 0,
-                )
-                foreign += other and (kind[start] == LOWER or not words and end - start > 3)  # Not "El Niño".
-                grammar += not other and end - start > 1 and (t.AUXILIARY <= tag < t.OTHER or tag == t.PRONOUN)
-                words, known = words + 1, known + (tag >= 0 and not other and end - start > 1)
-                if grammar > enough + 2 * foreign:
-                    break
-            start = end + 1
-    return words, known, grammar, foreign
-
-
-def _reads_as_english(text: Text, document: int) -> bool:
-    words, known, grammar, foreign = _count_words(text, document, lexicon(), _other_grammar(), 4)
-    if foreign > grammar and (foreign >= 2 and 10 * known < 7 * words or words >= 3 and 2 * known <= words):
-        return False
-    return words < 8 or 4 * known > words or 12 * grammar > words
-
-
-def _only_quotes_japanese(text: Text, document: int, hiragana: int) -> bool:
-    "Whether the grammar that holds a mostly Latin text together is English. Japanese grammar is written in hiragana."
-    grammar = _count_words(text, document, lexicon(), _other_grammar(), hiragana + 2)[2]
-    return grammar >= 2 and 2 * grammar >= hiragana
-
-
-def _reads_as_chinese(document: Document, kanji: int) -> bool:
-    string = (document.title + document.text)[:_SAMPLE]
-    unknown = sum("\u4e00" <= char <= "\u9fff" and not char.encode("cp932", "ignore") for char in string)
-    # Japanese headings use the last three too, so they count only in running text.
-    grammar = sum(
-        map(string.count, "是這們嗎與對體發說學" + "的了在" * (kanji >= 12 and any(map(string.count, "，。"))))
-    )
-    return unknown + grammar >= max(2, 0.04 * min(kanji, _SAMPLE))
-
-
+# %% ../../nbs/source/languages/index.ipynb #be6143f9
 def languages_of(documents: Sequence[Document], text: Text) -> list[str | None]:
-    "For each document 'ja', 'en', `UNSUPPORTED`, or None if it has no letters."
-    counts = np.zeros((len(documents), FOREIGN + 1), np.int64)
-    _count_scripts(text, counts)
-    languages: list[str | None] = []
-    for at, row in enumerate(counts.tolist()):
-        kana, latin = row[HIRAGANA] + row[KATAKANA], row[LOWER] + row[UPPER]
-        japanese = kana + row[KANJI]
-        if japanese and latin > 3 * japanese:  # Japanese manuals are full of Latin code.
-            japanese *= 6 * japanese + 20 * row[HIRAGANA] >= latin and not _only_quotes_japanese(
-                text, at, row[HIRAGANA]
-            )
-        if row[FOREIGN] > japanese + latin / 3:
-            languages.append(UNSUPPORTED)
-        elif japanese:
-            chinese = 30 * kana < row[KANJI] and _reads_as_chinese(documents[at], row[KANJI])
-            languages.append(UNSUPPORTED if chinese else "ja")
-        elif latin:
-            languages.append("en" if _reads_as_english(text, at) else UNSUPPORTED)
-        else:
-            languages.append(None)
-    return languages
+    "For each document a language's code, `UNSUPPORTED`, or None if it has no letters."
+    counts, languages = count_kinds(text), np.full(len(documents), None)
+    left = np.flatnonzero(counts[:, LOWER:].any(axis=1))
+    languages[left] = UNSUPPORTED
+    for code, language in LANGUAGES.items():
+        if len(left):
+            found = language.recognises([documents[at] for at in left.tolist()], counts[left])
+            languages[left[found]], left = code, left[~found]
+    return languages.tolist()
 
 
 def detect(text: str) -> str | None:
@@ -128,7 +57,7 @@ def detect(text: str) -> str | None:
     (language,) = languages_of(documents, fold_documents(documents))
     return language if language in LANGUAGES else None
 
-# %% ../../nbs/source/languages/index.ipynb #3a7cd3e6
+# %% ../../nbs/source/languages/index.ipynb #a9774642
 class Word(NamedTuple):
     "A token. `in_run` says that the paper's rule lets it be part of a candidate."
 
@@ -140,14 +69,17 @@ class Word(NamedTuple):
     in_run: bool
 
 
+_WRAP = re.compile(r"(?<=\w)\s*\n[\s>]*")
+
+
 def _words_of(string: str, language: str | None) -> list[Word]:
     if language is None:
         return []
-    text = fold(["", string])
+    text = fold_documents([Document(string)])
     tokens = LANGUAGES[language].tokens(text)
     columns = text.start[tokens.start] - 1, text.end[tokens.end - 1] - 1, tokens.tag, tokens.sentence, tokens.roles
     return [
-        Word(string[start:end], start, end, t.TAGS[tag], sentence, bool(roles >> t.PAPER_SHIFT & t.CONTENT))
+        Word(_WRAP.sub("", string[start:end]), start, end, t.TAGS[tag], sentence, roles >> t.PAPER_SHIFT >= t.CONTENT)
         for start, end, tag, sentence, roles in zip(*(column.tolist() for column in columns), strict=True)
         if 0 <= start < len(string)
     ]

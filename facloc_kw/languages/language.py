@@ -5,24 +5,29 @@
 # %% auto #0
 __all__ = ['Language']
 
-# %% ../../nbs/source/languages/language.ipynb #5c3759b4
-from collections.abc import Callable
+# %% ../../nbs/source/languages/language.ipynb #bd7616c7
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from ..characters import Text
+from ..documents import Document
 from .tokens import Tagged, Tokens
 
-# %% ../../nbs/source/languages/language.ipynb #2c888fb5
+# %% ../../nbs/source/languages/language.ipynb #a5a53c13
 class Language(NamedTuple):
     "How a language is read."
 
     code: str  # As users write it, and as wordfreq names its list.
     name: str
     number: int  # Saved corpora count the language's documents under this, so it never changes.
+    recognises: Callable[[Sequence[Document], np.ndarray], np.ndarray]  # Given their counts of each kind of character.
+    mend: Callable[[str, str], int]  # The verdict on a doubtful break between two lines.
     tag: Callable[[Text], Tagged]  # The costly step, whose output a batch keeps.
-    describe: Callable[[Text, Tagged], Tokens]  # Hashes the words, so that their variants are one.
+    describe: Callable[[Text, Tagged], Tokens]  # Settles the tags and roles, and hashes the words.
     gap: str  # What stands between two words.
     capitalises_sentences: bool
+    modifier_first: bool  # Whether a modifier comes before "of", as in 猛暑の影響, and not as in "effect of heat".
 
     def tokens(self, text: Text) -> Tokens:
         "Tag and hash folded text."

@@ -5,21 +5,21 @@
 # %% auto #0
 __all__ = ['LONGEST_TERM', 'spells', 'starts_term', 'read_term']
 
-# %% ../../nbs/source/languages/terms.ipynb #df161ffd
+# %% ../../nbs/source/languages/terms.ipynb #28f3a05f
 import numpy as np
-from ..characters import DIGIT, LOWER, NEWLINE, SPACE, UPPER
+from ..characters import DIGIT, LOWER, NEWLINE, SPACE, UPPER, code_points
 from ..compiled import kernel, step
 from .tokens import ACRONYM, LATIN, NUMBER, OTHER
 
-# %% ../../nbs/source/languages/terms.ipynb #2ed39867
+# %% ../../nbs/source/languages/terms.ipynb #b2672c1e
 LONGEST_TERM = 64
 _DOT, _SLASH, _COMMA, _COLON, _APOSTROPHE, _PLUS, _SHARP, _AT, _DASH, _S = map(ord, "./,:'+#@-s")
-_ALWAYS, _DOT_NET, _WWW, _SCHEME = (tuple(map(ord, signs)) for signs in ("-_&&", ".net", "www.", "://"))
-_AFTER_ADDRESS = tuple(map(ord, ')>"]'))
+_ALWAYS, _AFTER_ADDRESS = tuple(map(ord, "-_&")), tuple(map(ord, ')>"]'))
+_DOT_NET, _WWW, _SCHEME = (code_points(word).copy() for word in (".net", "www.", "://"))
 
 
 @step
-def spells(chars: np.ndarray, at: int, word: tuple[int, ...]) -> bool:
+def spells(chars: np.ndarray, at: int, word: np.ndarray) -> bool:
     "Whether the characters at `at` are those of `word`."
     for char in word:  # The line break that closes every string stops this in time.
         if chars[at] != char:
@@ -35,7 +35,7 @@ def starts_term(chars: np.ndarray, kind: np.ndarray, at: int) -> bool:
         return DIGIT <= kind[at] <= UPPER
     return kind[at + 1] == UPPER and spells(chars, at, _DOT_NET) and not DIGIT <= kind[at + 4] <= UPPER
 
-
+# %% ../../nbs/source/languages/terms.ipynb #56b83dda
 @step
 def _holds(chars: np.ndarray, kind: np.ndarray, start: int, at: int) -> bool:
     "Whether the sign at `at`, with a letter or digit on each side, is part of the term."
@@ -53,10 +53,10 @@ def _holds(chars: np.ndarray, kind: np.ndarray, start: int, at: int) -> bool:
         return before != LOWER and after != LOWER and kind[at + 2] != LOWER
     return sign in _ALWAYS or (sign == _PLUS and at - start == 1)
 
-
+# %% ../../nbs/source/languages/terms.ipynb #e8e5b503
 @kernel
-def read_term(chars: np.ndarray, kind: np.ndarray, start: int, stop: int) -> tuple[int, int]:
-    "The end and the tag of the term at `start`, in a string that ends at `stop`."
+def read_term(chars: np.ndarray, kind: np.ndarray, start: int) -> tuple[int, int]:
+    "The end and the tag of the term at `start`."
     at, digits, small, capitals, dots, dashes = start, 0, 0, 0, 0, 0
     while True:
         if DIGIT <= kind[at] <= UPPER:
@@ -67,8 +67,6 @@ def read_term(chars: np.ndarray, kind: np.ndarray, start: int, stop: int) -> tup
             )
         elif at == start or (kind[at] > NEWLINE and DIGIT <= kind[at + 1] <= UPPER and _holds(chars, kind, start, at)):
             dots, dashes = dots + (chars[at] == _DOT), dashes + (chars[at] == _DASH)
-        elif chars[at] == _DASH and at + 2 < stop and kind[at + 1] == NEWLINE and kind[at - 1] == kind[at + 2] == LOWER:
-            at += 1  # A word hyphenated at the end of a line.
         else:
             break
         at += 1

@@ -7,20 +7,20 @@ __all__ = ['NOUN', 'PLURAL', 'VERBAL', 'QUALITY', 'PROPER', 'PERSON', 'PLACE', '
            'COUNTER', 'NUMBER', 'ADJECTIVE', 'PARTICIPLE', 'PREFIX', 'SUFFIX', 'ADJECTIVE_SUFFIX', 'ADVERB_SUFFIX',
            'LINK', 'FORMAL', 'PRONOUN', 'DATE', 'VERB', 'AUXILIARY', 'MODIFIER', 'DETERMINER', 'PARTICLE', 'OF',
            'TOPIC', 'SUBJECT', 'OBJECT', 'TO', 'AND', 'OPEN', 'CLOSE', 'QUOTE', 'COMMA', 'STOP', 'SIGN', 'OTHER',
-           'LAST_NOUN', 'TAGS', 'IS_NAME', 'IS_COMMON_NOUN', 'IS_LATIN', 'IS_NOUN', 'IS_FIGURE', 'IS_SUFFIX', 'IN_TERM',
-           'IN_PHRASE', 'IS_GRAMMAR', 'IS_PUNCTUATION', 'JOINS', 'OPENS', 'CLOSES', 'CONTENT', 'WORD', 'PAPER_SHIFT',
-           'LONGEST_SENTENCE', 'any_of', 'Tagged', 'is_spare_stop', 'Tokens', 'describe']
+           'TAGS', 'IS_NAME', 'IS_COMMON_NOUN', 'IS_LATIN', 'IS_NOUN', 'IS_FIGURE', 'IS_SUFFIX', 'IN_TERM', 'IN_PHRASE',
+           'IS_GRAMMAR', 'IS_PUNCTUATION', 'JOINS', 'OPENS', 'CLOSES', 'CONTENT', 'WORD', 'PAPER_SHIFT', 'UNCUT',
+           'LONGEST_SENTENCE', 'any_of', 'with_seams', 'Tagged', 'is_spare_stop', 'Tokens', 'hashed',
+           'number_sentences']
 
-# %% ../../nbs/source/languages/tokens.ipynb #a9f90517
-from functools import cache
+# %% ../../nbs/source/languages/tokens.ipynb #42ff6686
 from typing import NamedTuple
 
 import numpy as np
-from ..characters import LOWER, UPPER, Text, fold
+from ..characters import LOWER, UPPER, Text
 from ..compiled import kernel, step, wide
-from ..hashing import BASE, Table, key_of, look_up, sorted_table, word_hash
+from ..hashing import BASE, key_of, word_hash
 
-# %% ../../nbs/source/languages/tokens.ipynb #722d3272
+# %% ../../nbs/source/languages/tokens.ipynb #2249bcdb
 # fmt: off
 (
     NOUN, PLURAL, VERBAL, QUALITY, PROPER, PERSON, PLACE, COUNTRY, LATIN, ACRONYM,
@@ -28,7 +28,6 @@ from ..hashing import BASE, Table, key_of, look_up, sorted_table, word_hash
     FORMAL, PRONOUN, DATE, VERB, AUXILIARY, MODIFIER, DETERMINER, PARTICLE, OF, TOPIC, SUBJECT, OBJECT, TO, AND,
     OPEN, CLOSE, QUOTE, COMMA, STOP, SIGN, OTHER,
 ) = range(41)
-LAST_NOUN = ACRONYM
 TAGS = (
     "noun", "plural", "verbal noun", "adjectival noun", "proper noun", "person", "place", "country", "Latin word",
     "acronym", "adverbial noun", "counter", "number", "adjective", "participle", "prefix", "suffix",
@@ -57,16 +56,25 @@ IN_PHRASE = IN_TERM | IS_SUFFIX | any_of(LINK)  # Can be part of a keyword.
 IS_GRAMMAR = any_of(PRONOUN, AUXILIARY, DETERMINER, PARTICLE, OF, TOPIC, SUBJECT, OBJECT, TO, AND)
 IS_PUNCTUATION = any_of(OPEN, CLOSE, QUOTE, COMMA, STOP, SIGN)
 
-# %% ../../nbs/source/languages/tokens.ipynb #e88b982e
+# %% ../../nbs/source/languages/tokens.ipynb #1e98749b
 JOINS, OPENS, CLOSES, CONTENT = 1, 2, 4, 8
 WORD = OPENS | CLOSES | CONTENT
 PAPER_SHIFT = 4
+UNCUT = 16  # Said of a seam between two tokens: no phrase starts or ends there.
 
 
+def with_seams(roles: np.ndarray, seams: np.ndarray) -> np.ndarray:
+    "One set of roles, from those of the words and of the seam before each."
+    uncut = seams // UNCUT
+    roles = roles & ~(uncut * OPENS) | seams & JOINS
+    roles[:-1] &= ~(uncut[1:] * CLOSES)
+    return roles
+
+# %% ../../nbs/source/languages/tokens.ipynb #197f81e5
 class Tagged(NamedTuple):
     """A tagger's output. Offsets are into the folded text; part `p` has the tokens `bounds[p]:bounds[p + 1]`.
 
-    `detail` is the tagger's own finer class, such as MeCab's context id; 0 where there is none.
+    `detail` is the tagger's own finer class, such as MeCab's context id; 0 where it has none.
     """
 
     start: np.ndarray
@@ -81,7 +89,7 @@ class Tagged(NamedTuple):
         "Empty columns, long enough for any tagging of `text`."
         n = len(text.chars) + 1
         start, end = np.empty(n, np.int32), np.empty(n, np.int32)
-        tag, roles, detail = np.empty(n, np.uint8), np.empty(n, np.uint8), np.zeros(n, np.uint16)
+        tag, roles, detail = np.empty(n, np.uint8), np.zeros(n, np.uint8), np.zeros(n, np.uint16)
         return cls(start, end, tag, roles, detail, np.zeros_like(text.bounds))
 
     def trimmed(self) -> "Tagged":
@@ -95,7 +103,7 @@ def is_spare_stop(tags: np.ndarray, n: int, part_start: int, closes_part: bool) 
     "Whether a stop after `n` tokens would add nothing. Leaving those out makes blank lines count for nothing."
     return tags[n - 1] == STOP if n > part_start else not closes_part
 
-
+# %% ../../nbs/source/languages/tokens.ipynb #8a8c8a47
 class Tokens(NamedTuple):
     """Tagged tokens with their hashes and sentence numbers. A document's `fingerprint` is a key for all its tokens.
 
@@ -117,87 +125,46 @@ class Tokens(NamedTuple):
     sentence: np.ndarray
     fingerprint: np.ndarray
 
-# %% ../../nbs/source/languages/tokens.ipynb #4d199c9f
-_C, _E, _H, _I, _O, _S, _X, _Y, _Z = map(ord, "cehiosxyz")
+    @classmethod
+    def room_for(cls, tagged: Tagged) -> "Tokens":
+        "A tagger's columns, and empty ones for the rest."
+        n, documents = len(tagged.tag), len(tagged.bounds) // 2
+        (value, power, sense, sense_power), key = np.empty((4, n), np.uint64), np.empty(n, np.int64)
+        sentence, fingerprint = np.empty(n, np.int32), np.empty(documents, np.int64)
+        return cls(*tagged, value, power, key, sense, sense_power, sentence, fingerprint)
+
+# %% ../../nbs/source/languages/tokens.ipynb #1dfa3e50
+@kernel
+def _hash_words(chars: np.ndarray, kind: np.ndarray, tokens: Tokens) -> None:
+    start, end, _, _, _, _, hashes, powers, key, sense, sense_power, _, _ = tokens
+    for at in range(len(start)):
+        first, last = wide(start[at]), wide(end[at])
+        value, power = word_hash(chars, kind, first, last)
+        hashes[at], powers[at], key[at] = value, power, key_of(value)
+        symbol = (last - first == 2) & (kind[first] == UPPER) & (kind[last - 1] == LOWER)
+        sense[at], sense_power[at] = value + np.uint64(symbol << 32), power
 
 
-@step
-def _stem_end(chars: np.ndarray, start: int, end: int, plural: bool) -> tuple[int, bool]:
-    "Where the stem of an English noun ends, and whether a y follows it (study, studies; movie, movies)."
-    end -= plural and chars[end - 1] == _S and end - start > 2
-    if end - start > 3 and chars[end - 1] == _E:
-        before = chars[end - 2]
-        if before == _I:
-            return end - 2, True
-        hissing = before in (_X, _Z) or (before == _H and chars[end - 3] in (_C, _S))
-        end -= hissing or before == _S or (before == _O and end - start > 4)
-    if end - start > 5 and chars[end - 1] == _S and chars[end - 2] == _I and chars[end - 3] == _S:  # analysis, analyses
-        end -= 2
-    return end, False
+def hashed(text: Text, tagged: Tagged) -> Tokens:
+    "Tokens with the hashes of their spellings."
+    _hash_words(text.chars, text.kind, tokens := Tokens.room_for(tagged))
+    return tokens
 
-# %% ../../nbs/source/languages/tokens.ipynb #f292f429
+# %% ../../nbs/source/languages/tokens.ipynb #40bac8ae
 LONGEST_SENTENCE = 256
+_TRAILS = any_of(CLOSE, QUOTE)
 
 
 @kernel
-def _describe(text: Text, english: bool, tokens: Tokens) -> None:
-    chars, kind = text.chars, text.kind
-    start, end, tag, roles, _, bounds, hashes, powers, key, sense, sense_power, sentence, fingerprint = tokens
+def number_sentences(tokens: Tokens) -> None:
+    "Fill in `sentence` and `fingerprint`."
+    start, end, tag, roles, _, bounds, _, _, key, _, _, sentence, fingerprint = tokens
     for document in range(len(fingerprint)):
-        number, length, ended, whole = 0, 0, True, np.uint64(BASE)
+        number, length, ended, whole, body = 0, 0, True, np.uint64(BASE), bounds[2 * document + 1]
         for at in range(bounds[2 * document], bounds[2 * document + 2]):
-            first, last, ends_in_y = wide(start[at]), wide(end[at]), False
-            if english and IN_PHRASE[tag[at]]:
-                last, ends_in_y = _stem_end(chars, first, last, tag[at] == PLURAL)
-            value, power = word_hash(chars, kind, first, last)
-            if ends_in_y:
-                value, power = value * np.uint64(BASE) + np.uint64(_Y), power * np.uint64(BASE)
-            hashes[at], powers[at], key[at] = value, power, key_of(value)
-            symbol = end[at] - first == 2 and kind[first] == UPPER and kind[first + 1] == LOWER  # Mg is not MG.
-            sense[at], sense_power[at] = value + np.uint64(symbol) * np.uint64(1 << 32), power
-            whole = whole * np.uint64(BASE) + np.uint64(key[at] | (at < bounds[2 * document + 1]))
+            whole = whole * np.uint64(BASE) + np.uint64(key[at] | (at < body))
             ended |= length >= LONGEST_SENTENCE and not roles[at] & (JOINS | JOINS << PAPER_SHIFT)
-            if ended and tag[at] != STOP and not (number and tag[at] in (CLOSE, QUOTE) and start[at] == end[at - 1]):
+            if ended and tag[at] != STOP and not (number and _TRAILS[tag[at]] and start[at] == end[at - 1]):
                 number, length, ended = number + 1, 0, False
-            sentence[at], length, ended = number, length + 1, ended or tag[at] == STOP
+            sentence[at], length, ended = number, length + 1, ended | (tag[at] == STOP)
         fingerprint[document] = key_of(whole)
-
-
-def _hashed(text: Text, tagged: Tagged, stems: bool) -> Tokens:
-    n, documents = len(tagged.tag), len(tagged.bounds) // 2
-    (value, power, sense, sense_power), key = np.empty((4, n), np.uint64), np.empty(n, np.int64)
-    sentence, fingerprint = np.empty(n, np.int32), np.empty(documents, np.int64)
-    tokens = Tokens(*tagged, value, power, key, sense, sense_power, sentence, fingerprint)
-    _describe(text, stems, tokens)
-    return tokens
-
-
-_IRREGULAR = (
-    "child children man men woman women mouse mice foot feet tooth teeth goose geese life lives leaf leaves "
-    "knife knives shelf shelves criterion criteria phenomenon phenomena index indices matrix matrices vertex vertices "
-    "corpus corpora bacterium bacteria spectrum spectra stimulus stimuli nucleus nuclei fungus fungi"
-)
-
-
-@cache
-def _irregular() -> tuple[Table, Tokens]:
-    "For each irregular plural, its number in the tokens of the list; its singular comes just before."
-    text = fold(_IRREGULAR.split())
-    tags = np.resize(np.array([NOUN, PLURAL], np.uint8), len(text.bounds) - 1)
-    columns = text.bounds[:-1], text.bounds[1:] - 1, tags, tags, tags.astype(np.uint16)
-    listed = _hashed(text, Tagged(*columns, np.array([0, 0, len(tags)], np.int32)), True)
-    order = 2 * listed.key[1::2].argsort().astype(np.int32) + 1
-    return sorted_table(listed.key[order], order), listed
-
-
-def describe(text: Text, tagged: Tagged, stems: bool = False) -> Tokens:
-    "Add hashes and sentence numbers to a tagger's output."
-    tokens = _hashed(text, tagged, stems)
-    if stems:
-        plurals, listed = _irregular()
-        places = (tokens.tag == PLURAL).nonzero()[0]
-        numbers = look_up(plurals, tokens.key[places])
-        places, singulars = places[numbers > 0], numbers[numbers > 0] - 1
-        for column in "hash", "power", "key", "sense", "sense_power":
-            getattr(tokens, column)[places] = getattr(listed, column)[singulars]
-    return tokens
