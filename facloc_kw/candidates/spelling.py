@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['Speller', 'shown_occurrences', 'AsWritten', 'as_written']
 
-# %% ../../nbs/source/candidates/spelling.ipynb #210d7c89
+# %% ../../nbs/source/candidates/spelling.ipynb #4655a657
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from .grouping import Candidates, locate
@@ -33,7 +34,7 @@ def shown_occurrences(text: Text, tokens: Tokens, found: Candidates, language: L
         (shown := shown.copy())[owners] = plainer[firsts]
     return shown
 
-# %% ../../nbs/source/candidates/spelling.ipynb #b2ef4de2
+# %% ../../nbs/source/candidates/spelling.ipynb #a726d644
 Speller = Callable[[np.ndarray], list[str]]
 
 
@@ -52,8 +53,8 @@ class AsWritten:
     documents: Sequence[Document]
     starts: np.ndarray
     ends: np.ndarray
-    gap_starts: np.ndarray
-    gap_ends: np.ndarray
+    gap_starts: np.ndarray = field(default_factory=partial(np.empty, 0, int))
+    gap_ends: np.ndarray = field(default_factory=partial(np.empty, 0, int))
 
     @classmethod
     def at(cls, documents: Sequence[Document], text: Text, starts: np.ndarray, ends: np.ndarray) -> "AsWritten":

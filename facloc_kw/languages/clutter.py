@@ -43,13 +43,13 @@ def _entity(match: re.Match[str]) -> str:
     char = html.unescape(match[0].replace("&amp;", "&") if match[0].count(";") > 1 else match[0])
     return _as(" " if char.isspace() else char)(match) if len(char) == 1 else match[0]
 
-# %% ../../nbs/source/languages/clutter.ipynb #087e51b5
+# %% ../../nbs/source/languages/clutter.ipynb #ca0b5dfa
 _KANJI, _KATAKANA = "一-鿿々", "ァ-ヺ"
 _LONG_VOWEL = rf"(?:(?<=[ァィェォャュョ].)|(?<=[{_KATAKANA}].)(?<![{_KATAKANA}ー]..))(?![カヵヶケ])(?=[{_KATAKANA}])"
 _CLUTTER: list[tuple[str, str, Rewrite]] = [
     ("<", _TAG, _tag),
     ("&", r"&(?:amp;)?#?\w{2,8};", _entity),
-    ("@", r"(?a)@(?<![\w.]@)[A-Za-z_]\w+", _as("@")),  # A mention names a reader, not a subject.
+    ("@", r"(?a)@(?<![\w.]@)[A-Za-z_]\w+", lambda m: "@".ljust(len(m[0]), VANISHES)),  # A mention names no subject.
     ("［", r"［＃[^［］\n\0]*］", _dropped),
     ("｜", rf"｜[^｜《\n\0]{{1,20}}(《[{_KATAKANA}ー・]+》)", lambda m: m[0][: -len(m[1])] + VANISHES * len(m[1])),
     ("《", r"《(?<=[^\sぁ-ゖ、。\0]《)[ぁ-ゖー]+》", _dropped),
