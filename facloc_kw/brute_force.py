@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['value', 'try_every_set']
 
-# %% ../nbs/tutorial/06_towns.ipynb #0f3bb190
+# %% ../nbs/tutorial/06_towns.ipynb #3a9b53cd
 from collections.abc import Sequence
 from itertools import combinations
 

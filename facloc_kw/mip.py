@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MOST_CANDIDATES', 'build', 'solve_one_by_mip', 'solve_mip']
 
-# %% ../nbs/tutorial/07_mip.ipynb #f927090d
+# %% ../nbs/tutorial/07_mip.ipynb #db3621c7
 from collections.abc import Sequence
 from itertools import product
 
@@ -32,7 +32,7 @@ def build(f: np.ndarray, c: np.ndarray, least: int, most: int) -> tuple[pywraplp
         solver.Add(x[i][i] == y[i])  # (10) A keyword stands for itself.
     return solver, y, x
 
-# %% ../nbs/tutorial/07_mip.ipynb #e820231a
+# %% ../nbs/tutorial/07_mip.ipynb #5019f8bc
 MOST_CANDIDATES = 600
 
 

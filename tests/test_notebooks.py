@@ -56,8 +56,12 @@ def test_chapter_runs_cleanly_in_jupyter_with_each_cell_twice(path, reader):
     if reader in READERS_TEXTS:
         own.source = READERS_LINE.sub(lambda line: f"{line[1]} = {READERS_TEXTS[reader][line[1]]!r}", own.source)
     notebook.cells = [copy for cell in code_cells(notebook) for copy in (cell, deepcopy(cell))]
-    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": path.parent}}).execute()
-    assert not [output.text for cell in notebook.cells for output in cell.outputs if output.get("name") == "stderr"]
+    client = NotebookClient(notebook, timeout=300, resources={"metadata": {"path": path.parent}})
+    client.comm_open_handlers.clear()  # Its imitation of a widget's front end can stall the kernel, and hides errors.
+    outputs = [output for cell in client.execute().cells for output in cell.outputs]
+    assert not [output for output in outputs if output.output_type == "error"]
+    noise = [output.text for output in outputs if output.get("name") == "stderr"]
+    assert not [text for text in noise if not text.startswith("facloc-kw: compiling")]
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name)

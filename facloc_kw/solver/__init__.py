@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['WORK_LIMIT', 'solve_all', 'solve']
 
-# %% ../../nbs/tutorial/08_solver.ipynb #0c789253
+# %% ../../nbs/tutorial/08_solver.ipynb #5b1e3c86
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,10 +13,9 @@ from ..programs import Programs, Solution, Solutions, one_program, one_solution
 from .search import Workspace, search_all
 from numpy.typing import ArrayLike
 
-# %% ../../nbs/tutorial/08_solver.ipynb #9b85c0d2
-WORK_LIMIT = (
-    200_000_000  # Links visited for one document. Unlike a time limit, it gives the same answer on any machine.
-)
+# %% ../../nbs/tutorial/08_solver.ipynb #9afac6b9
+# Links visited for one document. Unlike a time limit, it gives the same answer on any machine.
+WORK_LIMIT = 200_000_000
 
 
 def solve_all(programs: Programs, solver: str = "auto", work_limit: int = WORK_LIMIT) -> Solutions:
