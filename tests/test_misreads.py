@@ -95,9 +95,10 @@ def test_a_row_without_the_text_field_and_a_rival_column():
     [
         ("1,ﾚｲｿﾞｳｺ ｼｭｳﾘ\n2,ﾊﾞｯﾃﾘｰ ｺｳｶﾝ\n3,ﾌﾟﾘﾝﾀｰ ﾄﾅｰ\n4,ｴｱｺﾝ ﾌｨﾙﾀｰ", "cp932"),
         ("1,The driver’s van – a “café” on wheels", "cp1252"),
+        ("1,東京\n2,The heat pump failed in the night", "cp932"),
         ("1,plain\n" * 20 + "2,café\n3,冷凍設備", "utf-8"),
     ],
-    ids=["half-width", "western", "ASCII opening"],
+    ids=["half-width", "western", "few kanji", "ASCII opening"],
 )
 def test_encodings(text, encoding, monkeypatch):
     monkeypatch.setattr(decoding, "HEAD_BYTES", 100)
@@ -221,6 +222,15 @@ def test_workbook_cells_and_sheets():
                 part = part.replace(b"schemas.openxmlformats.org/%s/2006" % family, b"purl.oclc.org/ooxml/" + family)
             strict.writestr(name, part)
     assert texts("strict.xlsx")[0] == found
+
+
+def test_a_formula_saved_as_zero_is_no_text():
+    import xlsxwriter
+
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        book.add_worksheet().write_column("A1", ["text", "=B2&C2"])
+    found, said = texts("a.xlsx")
+    assert found == [""] and "row 2: 'text' holds a formula with no saved value" in said
 
 
 def test_records_go_into_the_extractor_and_the_overview():

@@ -12,13 +12,16 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO, TextIO
 
-# %% ../../nbs/source/files/decoding.ipynb #28795bb5
+# %% ../../nbs/source/files/decoding.ipynb #bf6292e7
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 ENCODINGS += ["cp932", "euc_jis_2004", "iso2022_jp_2"]
 HEAD_BYTES = 1_000_000
 _FOREIGN = ["cp949", "gb18030", "big5hkscs"]
 _HALF_WIDTH = re.compile(rb"(?<![\x80-\xff])[\xa6-\xdf]{3,}+(?![\x80-\xa0\xe0-\xff])")
-_UTF8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}")
+_RARE = rb"[\x81-\x84\x86-\x90\x98\x9a-\x9f]"  # Daggers and the like, which begin kana and kanji in CP932.
+_NOT_WESTERN = re.compile(
+    rb"[\xc2\xc3][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}|%s[\x80-\xff]|[\x80-\xff]%s" % (_RARE, _RARE)
+)
 _NAME_IT = "save it as UTF-8, or name its encoding, as in --encoding cp932 (or utf-8, euc-jp, iso-2022-jp, utf-16-le)"
 
 
@@ -29,7 +32,7 @@ def _detected(head: bytes) -> str:
     found = chardet.detect(
         head,
         max_bytes=HEAD_BYTES,
-        include_encodings=ENCODINGS + _FOREIGN + ([] if kana or _UTF8.search(head) else ["cp1252"]),
+        include_encodings=ENCODINGS + _FOREIGN + ([] if kana or _NOT_WESTERN.search(head) else ["cp1252"]),
         no_match_encoding="cp932" if kana else "utf-8",
         compat_names=False,
     )

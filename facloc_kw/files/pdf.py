@@ -65,7 +65,7 @@ def _prose(page: Page, heads: set[PageLine], size: float) -> Page:
     is_tagged_well = 2 * sum(len(line.text) for line in real) > sum(len(line.text) for line in lines)
     return page._replace(lines=real if is_tagged_well else lines)
 
-# %% ../../nbs/source/files/pdf.ipynb #d585062f
+# %% ../../nbs/source/files/pdf.ipynb #dc9d05ea
 def _is_compound(before: str, after: str, words: set[str]) -> bool:
     from wordfreq import zipf_frequency
 
@@ -86,7 +86,7 @@ def _joined(lines: Sequence[str], words: set[str]) -> str:
         if broken and rest and not _is_compound(broken[1], rest[0], words):
             pieces.append(line[:-1])
         else:
-            pieces.append(line if broken or is_wide(line[-1:]) or is_wide(after) else line + " ")
+            pieces.append(line if re.search(r"\w-$", line[-2:]) or is_wide(line[-1:]) or is_wide(after) else line + " ")
     return re.sub("^[•●○■□◆◇▪‣◦\ue000-\uf8ff] ?", "", "".join([*pieces, lines[-1]]))
 
 # %% ../../nbs/source/files/pdf.ipynb #262d3ec3

@@ -61,7 +61,7 @@ def _characters(page: Any) -> _Characters:
         space = None
     return _Characters(texts, indices, np.frombuffer(b"".join(boxes), np.float32).reshape(-1, 4))
 
-# %% ../../nbs/source/files/pdf_lines.ipynb #fc34bdbf
+# %% ../../nbs/source/files/pdf_lines.ipynb #7e193300
 def _frames(boxes: np.ndarray) -> np.ndarray:
     "Start, end, above and below of each box, for text that runs right, down, up and left."
     left, top, right, bottom = boxes.T
@@ -79,9 +79,10 @@ def _follows(frames: np.ndarray) -> np.ndarray:
     "For each direction, whether the character after each one continues its line."
     start, end, above, below = frames.transpose(1, 0, 2)
     height = np.maximum(below - above, end - start)
-    height = np.maximum(height[:, 1:], height[:, :-1])
+    height = np.maximum(np.maximum(height[:, 1:], height[:, :-1]), np.median(height))  # A dot's box may be tiny.
     shared = np.minimum(below[:, 1:], below[:, :-1]) - np.maximum(above[:, 1:], above[:, :-1])
     level = shared > 0.4 * np.minimum((below - above)[:, 1:], (below - above)[:, :-1])
+    level |= np.abs(np.diff(above + below)) < np.minimum(1.1 * height, np.diff(start + end))
     near = (start[:, 1:] - end[:, :-1] < 0.9 * height) & (end[:, 1:] > start[:, :-1])
     return np.pad(level & near, ((0, 0), (0, 2)))
 
@@ -112,7 +113,7 @@ def _spans(follows: np.ndarray) -> Iterator[tuple[int, int, int]]:
         yield direction, first, last + 1
         first = last + 1
 
-# %% ../../nbs/source/files/pdf_lines.ipynb #dfd3ed29
+# %% ../../nbs/source/files/pdf_lines.ipynb #54c62c65
 _ENDS_WORD = re.compile("[- ぁ-鿿]")
 
 
@@ -132,8 +133,10 @@ def _is_artifact(page: Any, index: int) -> bool:
 def page_lines(page: Any) -> Iterator[PageLine]:
     "The lines of a PDFium text page, in the order in which they were drawn."
     texts, indices, boxes = _characters(page)
+    if not texts:
+        return
     frames = _frames(boxes)
-    for direction, first, stop in _spans(_follows(frames)) if texts else ():
+    for direction, first, stop in _spans(_follows(frames)):
         start, end, above, below = frames[direction, :, first:stop].tolist()
         middle = (stop - first) // 2
         word = next((n for n, text in enumerate(texts[first:stop]) if _ENDS_WORD.search(text)), -1)

@@ -42,7 +42,7 @@ def _as_shown(value: Any, number_format: str = "General") -> Any:
             return "".join(next(digits) if mark == "0" else mark for mark in pattern)
     return value
 
-# %% ../../nbs/source/files/workbooks.ipynb #bd217df6
+# %% ../../nbs/source/files/workbooks.ipynb #7f73befe
 class Uncalculated(str):
     "The empty text that stands for a formula with no saved value."
 
@@ -52,12 +52,15 @@ class Uncalculated(str):
 
 UNCALCULATED_CAUSE = "a formula with no saved value: open the workbook in Excel and save it"
 _FORMULA = rb"<f\b[^>]*(?:/>|>[^<]*</f>)"
-# A formula whose value is the empty string has `t="str"` and an empty `<v>`.
-_FORMULA_ALONE = re.compile(
-    rb'<c r="(\w+)"(?![^>]*t="str"[^>]*>%s<v)[^>]*>%s(?:<v ?/>|<v></v>)?</c>' % (_FORMULA, _FORMULA)
-)
 
 
+def _uncalculated(sheet: bytes, is_stale: bool) -> set[str]:
+    empty_string = rb't="str"[^>]*>%s<v' % _FORMULA  # That is a value.
+    no_value = rb"<v ?/>|<v></v>" + rb"|<v>0</v>" * is_stale
+    cell = rb'<c r="(\w+)"(?![^>]*%s)[^>]*>%s(?:%s)?</c>' % (empty_string, _FORMULA, no_value)
+    return {name.decode() for name in re.findall(cell, sheet)} if b"</f>" in sheet else set()
+
+# %% ../../nbs/source/files/workbooks.ipynb #2777f731
 def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
     "The name of the XML part of each sheet."
     book = main_part(archive)
@@ -66,22 +69,20 @@ def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
     return {s.get("name"): parts[id][1] for s in sheets for key, id in s.items() if key.endswith("}id") and id in parts}
 
 
-def _xlsx_lines(sheet: Any, xml: bytes, remarks: list[str]) -> Iterator[Line]:
-    uncalculated = {name.decode() for name in _FORMULA_ALONE.findall(xml)} if b"<f" in xml else set()
-    del xml
+def _xlsx_lines(sheet: Any, uncalculated: set[str], remarks: list[str]) -> Iterator[Line]:
     if uncalculated:
-        remarks.append(f"{counted(len(uncalculated), 'cell')} read as empty, each {UNCALCULATED_CAUSE}")
+        remarks.append(f"read {counted(len(uncalculated), 'cell')} as empty, for {UNCALCULATED_CAUSE}")
 
     def shown(cell: Any) -> Any:
-        if cell.value is None:
-            return Uncalculated() if uncalculated and getattr(cell, "coordinate", None) in uncalculated else None
+        if uncalculated and getattr(cell, "coordinate", None) in uncalculated:
+            return Uncalculated()
         return _as_shown(cell.value, cell.number_format if type(cell.value) is int else "General")
 
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the sheet short.
     for number, cells in enumerate(sheet.iter_rows(), 1):
         yield Line(number, number, [shown(cell) for cell in cells])
 
-# %% ../../nbs/source/files/workbooks.ipynb #42ac44e0
+# %% ../../nbs/source/files/workbooks.ipynb #962894c8
 def _tables(
     visible: dict[str, bool], lines: Callable[[str, list[str]], Iterator[Line]], layout: Layout
 ) -> Iterator[Table]:
@@ -104,7 +105,12 @@ def read_xlsx(source: BinaryIO, layout: Layout) -> Iterator[Table]:
     warnings.filterwarnings("ignore", module="openpyxl")  # They concern styles and charts, which are not read.
     book = openpyxl.load_workbook(without_strict_names(archive), read_only=True, data_only=True, keep_links=False)
     visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}
-    return _tables(visible, lambda name, remarks: _xlsx_lines(book[name], archive.read(parts[name]), remarks), layout)
+    is_stale = b'fullCalcOnLoad="1"' in archive.read(main_part(archive))
+
+    def lines(name: str, remarks: list[str]) -> Iterator[Line]:
+        return _xlsx_lines(book[name], _uncalculated(archive.read(parts[name]), is_stale), remarks)
+
+    return _tables(visible, lines, layout)
 
 # %% ../../nbs/source/files/workbooks.ipynb #bd5915b9
 def _calamine_lines(book: Any, name: str) -> Iterator[Line]:
