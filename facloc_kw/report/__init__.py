@@ -41,13 +41,19 @@ def _page(language: str) -> list[str]:
     parts = {"language": language, "style": style, "script": script, "digest": digest}
     return [Template(half).substitute(parts) for half in page.split("$data")]
 
-# %% ../../nbs/source/report/index.ipynb #c020ef6a
+# %% ../../nbs/source/report/index.ipynb #82d2688a
 Row = tuple[Any, Result] | tuple[Any, Result, Mapping[str, Any]]
 _MOST_REPRESENTED = 8
 
 
 def _spans(document: Document, phrase: str, title_spans: Spans, spans: Spans) -> list[Spans]:
     return [visible_spans(document.title, phrase, title_spans), visible_spans(document.text, phrase, spans)]
+
+
+def _cell_text(cell: Any) -> str:
+    if isinstance(cell, list | tuple):
+        return ", ".join(map(_cell_text, cell))
+    return printable(cell if isinstance(cell, str) else label_of(cell))
 
 
 class _Entries:
@@ -66,7 +72,7 @@ class _Entries:
             self.grouping.note(cells or {})
         for name, cell in (cells or {}).items():
             column = self.columns.setdefault(str(name), len(self.columns))
-            if cell_text := printable(cell if isinstance(cell, str) else label_of(cell)):
+            if cell_text := _cell_text(cell):
                 shown.append((column, cell_text))
                 if str(cell) not in (str(id), *document):
                     self.telling.add(column)
