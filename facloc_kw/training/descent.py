@@ -27,7 +27,7 @@ def design(numbers: np.ndarray, tags: np.ndarray, taste: np.ndarray) -> np.ndarr
     matrix = np.zeros((len(numbers), bias + TASTES), np.float32)
     matrix[:, :width] = numbers
     matrix[rows[:, None], width + np.arange(tags.shape[1]) * len(TAGS) + tags] = 1
-    matrix[:, bias] = matrix[rows, bias + taste] = 1
+    matrix[:, bias] = matrix[rows, bias + taste.astype(int)] = 1
     return matrix
 
 
