@@ -24,7 +24,7 @@ from .selection.objective import pose
 from .selection.settings import Settings
 from .solver import solve_all
 
-# %% ../nbs/source/extractor.ipynb #4b006fb2
+# %% ../nbs/source/extractor.ipynb #645288c8
 _Chosen = tuple[list[str | None], list[Choices]]
 _UNSUPPORTED = (
     "the text does not look like Japanese or English, so it has no keywords; if it is, set lang (--lang) to ja or en"
@@ -35,7 +35,7 @@ def _choose(settings: Settings, batch: Batch) -> _Chosen:
     chosen = []
     for analysis in batch.analyses(settings.units):
         posed = pose(analysis, settings)
-        chosen.append(choices_of(analysis, posed, solve_all(posed.programs, settings.solver)))
+        chosen.append(choices_of(analysis, posed, solve_all(posed.programs, settings.solver), settings.units.finder))
     return batch.languages, chosen
 
 

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['Keyword', 'Result', 'results_of']
 
-# %% ../nbs/source/results.ipynb #a8919744
+# %% ../nbs/source/results.ipynb #db600b5d
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
@@ -65,7 +65,7 @@ class Keyword(_FromChoices):
     def _asdict(self) -> dict[str, Any]:
         return dict(zip(self._fields, self, strict=True))
 
-# %% ../nbs/source/results.ipynb #99549721
+# %% ../nbs/source/results.ipynb #1f003c7e
 @dataclass(slots=True, repr=False)
 class Result(Sequence[Keyword]):
     """The keywords of one document, best first. `phrase in result` holds for any spelling of one of them.
@@ -85,9 +85,15 @@ class Result(Sequence[Keyword]):
     notice: str | None = None
     _considered: Choices | list[Candidate] = field(default_factory=list, compare=False)
     _place: int = field(default=0, compare=False)
+    _identities: Callable[..., np.ndarray] = field(default=phrase_keys, compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:  # Without the other documents of its batch.
-        return Result, (*(getattr(self, field.name) for field in fields(self)[:-2]), self.candidates)
+        return Result, (
+            *(getattr(self, field.name) for field in fields(self)[:-3]),
+            self.candidates,
+            0,
+            self._identities,
+        )
 
     def __contains__(self, item: object) -> bool:
         return _place_among(self, item, self.phrases) is not None if isinstance(item, str) else item in self.keywords
@@ -169,10 +175,10 @@ def _place_among(result: Result, phrase: str, spellings: list[str]) -> int | Non
     "Which of `spellings` is `phrase`, or else the same keyword."
     if phrase in spellings:
         return spellings.index(phrase)
-    keys = phrase_keys([phrase, *spellings], LANGUAGES[result.language or detect(result.text) or "en"])
+    keys = result._identities([phrase, *spellings], LANGUAGES[result.language or detect(result.text) or "en"])
     return next(iter((keys[1:, 0] == keys[0, 0]).nonzero()[0].tolist()), None)
 
-# %% ../nbs/source/results.ipynb #d61f5870
+# %% ../nbs/source/results.ipynb #7f11bfae
 def _notice(gap: float, pruned: int) -> str | None:
     limit = f"the work limit was reached; the best keywords may score up to {gap:.3g} more"
     left_out = f"{pruned:,} candidates of low output gain were left out, and the proof does not cover them"
@@ -190,7 +196,8 @@ def results_of(choices: Choices, documents: Sequence[Document]) -> list[Result]:
     proofs = choices.objective.tolist(), choices.bound.tolist(), choices.pruned.tolist()
     return [
         Result(own, *documents[place], choices.language, objective, bound, bound <= objective, pruned,
-               _notice(bound - objective, pruned) if pruned or bound > objective else None, choices, at)
+               _notice(bound - objective, pruned) if pruned or bound > objective else None, choices, at,
+               choices.identities)
         for at, (own, place, objective, bound, pruned) in enumerate(zip(dealt, choices.places, *proofs, strict=True))
     ]  # fmt: skip
 

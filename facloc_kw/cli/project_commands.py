@@ -14,7 +14,7 @@ from typing import Any
 from .registration import add_command
 from ..storage import whole_file
 
-# %% ../../nbs/source/cli/project_commands.ipynb #cab7e942
+# %% ../../nbs/source/cli/project_commands.ipynb #de119f8c
 _PARTS = ["ours", "peers", "transfer", "ablation", "solvers"]  # Named here so that --help need not load them.
 
 
@@ -22,7 +22,7 @@ def _calibrate(args: argparse.Namespace) -> int:
     from facloc_kw.measuring.calibration import calibrate
 
     with whole_file(args.output) as draft:  # Entered first, so that a bad path is reported before the work.
-        calibrate().save(draft)
+        calibrate(args.preset, args.gold).save(draft)
     return 0
 
 
@@ -34,7 +34,7 @@ def _quality(args: argparse.Namespace) -> int:
     for part in args.parts or _PARTS:
         with whole_file(args.output) as draft:
             rows = []
-            for row in PARTS[part]():
+            for row in PARTS[part](args.gold):
                 print(part, *row.values(), sep="\t", flush=True)
                 rows.append({"part": part} | row)
             earlier = args.output.read_text("utf-8").splitlines() if args.output.exists() else []
@@ -46,13 +46,15 @@ def _quality(args: argparse.Namespace) -> int:
 
 def add_project_commands(commands: Any) -> None:
     "Register `calibrate` and `quality`."
-    purpose = "fit the bundled weights again, on the benchmarks' train and validation splits"
-    parser = add_command(
-        commands, "calibrate", _calibrate, purpose, "facloc-kw calibrate -o facloc_kw/data/default.npz"
-    )
+    purpose = "fit a preset's weights again, on train and validation splits"
+    example = "facloc-kw calibrate --preset tags --gold genres/ -o facloc_kw/data/tags.npz"
+    parser = add_command(commands, "calibrate", _calibrate, purpose, example)
+    parser.add_argument("--preset", choices=["default", "tags", "opinions"], default="default", help="whose weights")
+    parser.add_argument("--gold", type=Path, metavar="FOLDER", help="further gold sets, as NAME.train.jsonl")
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save the model")
 
     purpose = "measure the published quality figures on the benchmarks' test splits"
     parser = add_command(commands, "quality", _quality, purpose, "facloc-kw quality ours peers -o quality.jsonl")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(_PARTS)} (default: all)")
+    parser.add_argument("--gold", type=Path, metavar="FOLDER", help="further gold sets, as NAME.{train,test}.jsonl")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the results, as JSON Lines")

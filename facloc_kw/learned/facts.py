@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['REFERENCE_SIZE', 'over_ranges', 'Elsewhere', 'Facts', 'facts_about']
 
-# %% ../../nbs/source/learned/facts.ipynb #9cd14dc3
+# %% ../../nbs/source/learned/facts.ipynb #833ca444
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,6 +20,7 @@ from ..compiled import kernel
 from ..corpus import Corpus
 from ..documents import Document
 from ..hashing import SPARE_BITS, look_up
+from ..languages.tokens import IN_PHRASE, TAGS
 
 # %% ../../nbs/source/learned/facts.ipynb #819c0c19
 @kernel
@@ -66,7 +67,7 @@ def _without_own(
                 own = (flagged[i] << 1 | 1) >> column & 1
                 out[1 + column, i] = max(0, counts[i, column] - copies[document] * own) * scale
 
-# %% ../../nbs/source/learned/facts.ipynb #82c06b78
+# %% ../../nbs/source/learned/facts.ipynb #b4416d32
 @dataclass
 class Facts:
     "What is known of an analysis. A column has an entry for each candidate, unless it says otherwise."
@@ -110,6 +111,17 @@ class Facts:
     def after(self) -> np.ndarray:
         "For each occurrence, the tag after it."
         return self.tokens.tag.take(self.found.last + 1)
+
+    @cached_property
+    def tag_counts(self) -> np.ndarray:
+        "For each document, how many tokens it has of each word class."
+        cells = np.arange(0, len(self.title) * len(TAGS), len(TAGS)).repeat(self.stop - self.title) + self.tokens.tag
+        return np.bincount(cells, minlength=len(self.title) * len(TAGS)).reshape(-1, len(TAGS))
+
+    @cached_property
+    def phrase_tokens(self) -> np.ndarray:
+        "For each document, how many of its tokens could be in a phrase."
+        return self.tag_counts[:, IN_PHRASE[: len(TAGS)]].sum(axis=1)
 
     @cached_property
     def company(self) -> tuple[np.ndarray, np.ndarray]:

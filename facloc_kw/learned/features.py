@@ -14,7 +14,7 @@ import numpy as np
 
 from .facts import Facts
 
-# %% ../../nbs/source/learned/features.ipynb #b9131a44
+# %% ../../nbs/source/learned/features.ipynb #c7425019
 Column = Callable[[Facts], np.ndarray]
 Kind = Literal["number", "tag", "lexical"]
 
@@ -25,6 +25,7 @@ class Feature(NamedTuple):
     kind: Kind
     meaning: str
     column: Column
+    home: str  # The module that declares it.
     logged: bool = False
 
 
@@ -35,12 +36,12 @@ def feature(name: str, kind: Kind = "number") -> Callable[[Column], Column]:
     "Declare the decorated function as a feature."
 
     def declare(column: Column) -> Column:
-        FEATURES[name] = Feature(kind, column.__doc__ or "", column)
+        FEATURES[name] = Feature(kind, column.__doc__ or "", column, column.__module__)
         return column
 
     return declare
 
-# %% ../../nbs/source/learned/features.ipynb #a9b8016f
+# %% ../../nbs/source/learned/features.ipynb #6ee16ba3
 def word_feature(name: str) -> Callable[[Column], Column]:
     "Declare the decorated function, which has an entry for each distinct word, as four features."
 
@@ -49,7 +50,8 @@ def word_feature(name: str) -> Callable[[Column], Column]:
             return lambda facts: facts.over_words(fact)[at]
 
         for at, how in enumerate(["mean", "least", "first word's", "last word's"]):
-            FEATURES[f"{how} {name}"] = Feature("number", f"{how.capitalize()}: {fact.__doc__}", row(at), logged=True)
+            meaning = f"{how.capitalize()}: {fact.__doc__}"
+            FEATURES[f"{how} {name}"] = Feature("number", meaning, row(at), fact.__module__, logged=True)
         return fact
 
     return declare

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['words', 'one_word', 'characters', 'last_word_characters', 'first_tag', 'last_tag', 'odd_inner_words',
            'share_of_katakana', 'share_of_kanji', 'share_of_hiragana', 'share_of_capitals', 'word_commonness', 'phrase',
-           'first_word', 'last_word']
+           'first_word', 'last_word', 'ending', 'pattern']
 
 # %% ../../nbs/source/learned/phrase_features.ipynb #473a84da
 import numpy as np
@@ -122,3 +122,23 @@ def first_word(facts: Facts) -> np.ndarray:
 def last_word(facts: Facts) -> np.ndarray:
     "Its last word, if it has several."
     return facts.tokens.key.take(facts.last) * (facts.words > 1)
+
+# %% ../../nbs/source/learned/phrase_features.ipynb #6c3de97f
+_STIR = np.int64(0x9E3779B1)  # Spreads a small number over the bits that choose a slot.
+
+
+@feature("ending", "lexical")
+def ending(facts: Facts) -> np.ndarray:
+    "Its last three letters, or its last kanji or kana."
+    last, second, third = (facts.text.chars.take(facts.end - back).astype(np.int64) for back in (1, 2, 3))
+    return np.where(facts.text.kind.take(facts.end - 1) > UPPER, last, last + 131 * (second + 131 * third)) * _STIR
+
+
+@feature("pattern", "lexical")
+def pattern(facts: Facts) -> np.ndarray:
+    "The word classes of its first word and its last two, and its number of words up to five."
+    first, last, second_last = (
+        facts.tokens.tag.take(at).astype(np.int64) for at in (facts.first, facts.last, facts.last - 1)
+    )
+    words = np.minimum(facts.last - facts.first + 1, 5)
+    return (first + 64 * (last + 64 * (second_last * (words > 2) + 64 * words))) * _STIR

@@ -11,7 +11,8 @@ __all__ = ['count', 'count_against_the_highest', 'count_alone', 'share_alone', '
            'second_word_after', 'times_the_topic', 'times_the_object', 'times_before_of', 'times_after_of',
            'times_determined', 'times_opening', 'times_a_heading', 'times_quoted', 'times_explained', 'times_listed',
            'times_a_verb', 'capitalised', 'length', 'has_a_title', 'highest_count', 'share_of_names',
-           'share_of_numbers', 'share_of_verbal_nouns', 'share_of_auxiliaries', 'share_of_stops']
+           'share_of_numbers', 'share_of_verbal_nouns', 'share_of_auxiliaries', 'share_of_dates', 'share_of_brackets',
+           'share_of_stops']
 
 # %% ../../nbs/source/learned/usage_features.ipynb #0d3eedc6
 import numpy as np
@@ -278,15 +279,12 @@ def capitalised(facts: Facts) -> np.ndarray:
     "The share of its occurrences with a capital that no full stop explains."
     return facts.uses[u.CAPITAL] / facts.count
 
-# %% ../../nbs/source/learned/usage_features.ipynb #16c9a6b7
+# %% ../../nbs/source/learned/usage_features.ipynb #20449bba
 def _share_of(facts: Facts, predicate: np.ndarray) -> np.ndarray:
     "Tokens of a class for each token that could be in a phrase, with ten more of those to steady a short text."
-    tallies = [
-        np.add.reduceat(holds.take(facts.tokens.tag), facts.title, dtype="i4") for holds in (predicate, t.IN_PHRASE)
-    ]
-    return facts.spread(tallies[0] / (tallies[1] + 10))
+    return facts.spread(facts.tag_counts[:, predicate[: len(t.TAGS)]].sum(axis=1) / (facts.phrase_tokens + 10))
 
-# %% ../../nbs/source/learned/usage_features.ipynb #57e3d47d
+# %% ../../nbs/source/learned/usage_features.ipynb #ae591aae
 @feature("length")
 def length(facts: Facts) -> np.ndarray:
     "The text's tokens, up to 10,000."
@@ -327,6 +325,18 @@ def share_of_verbal_nouns(facts: Facts) -> np.ndarray:
 def share_of_auxiliaries(facts: Facts) -> np.ndarray:
     "How full of auxiliary verbs the document is."
     return _share_of(facts, t.any_of(t.AUXILIARY))
+
+
+@feature("share of dates")
+def share_of_dates(facts: Facts) -> np.ndarray:
+    "How full of dates the document is."
+    return _share_of(facts, t.any_of(t.DATE))
+
+
+@feature("share of brackets")
+def share_of_brackets(facts: Facts) -> np.ndarray:
+    "How full of brackets and quotation marks the document is."
+    return _share_of(facts, t.any_of(t.OPEN, t.QUOTE))
 
 
 @feature("share of stops")

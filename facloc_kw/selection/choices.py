@@ -5,16 +5,16 @@
 # %% auto #0
 __all__ = ['Span', 'deal', 'without_collections', 'Candidate', 'Choices', 'choices_of']
 
-# %% ../../nbs/source/selection/choices.ipynb #9833a9ab
+# %% ../../nbs/source/selection/choices.ipynb #9132b28d
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from ..batches import Analysis
+from ..batches import Analysis, Finder
 from ..candidates import locate
 from ..candidates.spelling import Speller
 from ..programs import BARRED, Solutions
@@ -41,7 +41,7 @@ def without_collections() -> Iterator[None]:
         if paused:
             gc.enable()
 
-# %% ../../nbs/source/selection/choices.ipynb #c72b7db6
+# %% ../../nbs/source/selection/choices.ipynb #d2239058
 class Candidate(NamedTuple):
     "A phrase that was considered. `keyword` is the keyword that stands for it, if any does, with gain `represented`."
 
@@ -59,6 +59,7 @@ class Choices:
     language: str
     places: list[int]
     spell: Speller
+    identities: Callable[..., np.ndarray]  # As the finder's.
     objective: np.ndarray  # These four have an entry for each document.
     bound: np.ndarray
     pruned: np.ndarray
@@ -100,7 +101,7 @@ class Choices:
         named = dict(zip(self.chosen.tolist(), self.texts, strict=True))
         return list(map(Candidate, map(named.get, own.tolist(), self.spell(own)), *columns))
 
-# %% ../../nbs/source/selection/choices.ipynb #eb2c24e7
+# %% ../../nbs/source/selection/choices.ipynb #57b2ea3b
 def _occurrences(analysis: Analysis, place: np.ndarray) -> np.ndarray:
     text, tokens, found = analysis.text, analysis.tokens, analysis.candidates
     which = (place >= 0).take(found.owner).nonzero()[0]
@@ -110,14 +111,14 @@ def _occurrences(analysis: Analysis, place: np.ndarray) -> np.ndarray:
     return np.vstack([place[found.owner[which]], part, locate(text, tokens, found, which) - origins[part]], dtype="i4")
 
 
-def choices_of(analysis: Analysis, posed: Posed, solutions: Solutions) -> Choices:
+def choices_of(analysis: Analysis, posed: Posed, solutions: Solutions, finder: Finder) -> Choices:
     "What the solver chose for the documents of an analysis."
     found, gains, chosen = analysis.candidates, posed.gains, solutions.chosen.nonzero()[0]
     chosen = chosen[np.lexsort((-gains[chosen], found.bounds.searchsorted(chosen, "right")))]
     place = np.full(len(gains) + 1, -1, np.int32)  # The extra entry answers for the assignment -1.
     place[chosen] = np.arange(len(chosen))
     return Choices(
-        analysis.language.code, analysis.places, analysis.spell,
+        analysis.language.code, analysis.places, analysis.spell, finder.identities,
         solutions.objective, solutions.bound, posed.pruned, found.bounds,
         chosen, posed.spell(chosen), gains[chosen], found.identity[chosen],
         gains.astype("f4"), place.take(solutions.assignment), solutions.earned.astype("f4"),

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PRESETS', 'Preset']
 
-# %% ../../nbs/source/selection/presets.ipynb #1e43dad0
+# %% ../../nbs/source/selection/presets.ipynb #54ed55ef
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -16,8 +16,10 @@ from ..candidates.opinions import Said, find_opinions, opinion_identities, overl
 from ..candidates.usage import flagged_keys
 from ..gains import OUTPUT_GAINS, GainFunction, cooccurrence
 from ..gains.evidence import paper_keys
+from ..learned.boilerplate import particularity, particularity_of_tags
+from ..learned.facts import Facts
 
-# %% ../../nbs/source/selection/presets.ipynb #3f3117c2
+# %% ../../nbs/source/selection/presets.ipynb #ded13eaf
 def _usage_keys(analysis: Analysis) -> np.ndarray:
     return flagged_keys(analysis.candidates, analysis.usage)
 
@@ -36,7 +38,7 @@ class Preset(NamedTuple):
     columns: int = 4  # and in how many columns.
     output_gain: GainFunction | None = None
     representation_gain: GainFunction | None = None
-    discounts_boilerplate: bool = False  # Whether a phrase that most of the corpus holds gives way.
+    discount: Callable[[Facts], np.ndarray] | None = None  # How a phrase that most of the corpus holds gives way.
     spells_alike: bool = False  # Whether the corpus, and not each document, says how a keyword is spelled.
 
     @property
@@ -46,10 +48,10 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "default": Preset(discounts_boilerplate=True),
+    "default": Preset(discount=particularity),
     "paper": Preset(
         Units(sub_phrases=False), lambda _: Relations(), paper_keys, 1, OUTPUT_GAINS["tf_idf_pi"], cooccurrence
     ),
     "opinions": Preset(Units(other_finder=Finder(find_opinions, opinion_identities)), _opinion_relations),
-    "tags": Preset(spells_alike=True),
+    "tags": Preset(discount=particularity_of_tags, spells_alike=True),
 }

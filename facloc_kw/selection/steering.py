@@ -48,7 +48,7 @@ def _meant(analysis: Analysis, phrases: Phrases, finder: Finder) -> np.ndarray:
     meant[found.owner[np.isin(spans, wanted)]] = True
     return meant
 
-# %% ../../nbs/source/selection/steering.ipynb #b8280454
+# %% ../../nbs/source/selection/steering.ipynb #253aeeaf
 def _only_inside(analysis: Analysis, places: Occurrences) -> np.ndarray:
     found, reach = analysis.candidates, np.full(len(analysis.tokens.tag), -1)
     np.maximum.at(reach, places.first, places.last)
@@ -77,6 +77,9 @@ def constraints(analysis: Analysis, settings: Settings, excluded: np.ndarray, ga
         first, last, text = found.first[found.debut], found.last[found.debut], analysis.text
         state[last - first >= (settings.max_words or np.inf)] = BARRED
         lengths = text.end[tokens.end[found.last] - 1] - text.start[tokens.start[found.first]]
+        if settings.units.other_finder or settings.lists.synonyms.names or settings.vocabulary:  # Not as written.
+            shown = speller(analysis, settings)(np.arange(len(state)))
+            lengths = np.fromiter(map(len, shown), int, len(shown))[found.owner]
         state[found.owner[lengths > (settings.max_chars or np.inf)]] = BARRED
     if settings.min_score:
         state[gains < settings.min_score] = BARRED

@@ -109,7 +109,7 @@ def _lesson(
     )
     return Lesson(*(column[kept] for column in columns), np.zeros(kept.sum(), np.uint8), absent)  # type: ignore[call-arg]
 
-# %% ../../nbs/source/training/lessons.ipynb #21241917
+# %% ../../nbs/source/training/lessons.ipynb #e8e38af5
 class View(NamedTuple):
     "A way to show a gold set: how many documents form each corpus, and what is done to them."
 
@@ -129,7 +129,9 @@ def _shown(gold: Sequence[Labelled], view: View, rng: np.random.Generator) -> li
         if view.prefaced and rng.random() < len(text) / _LONG / 4 - 0.25:
             preface = gold[rng.integers(len(gold))].document.text[: min(len(text) // 10, rng.integers(_PREFACE) + 50)]
             text = f"{preface}\n{text}"
-        shown.append(Labelled(Document(text, title if view.titled else ""), keywords))
+        if not view.titled:
+            text, title = f"{title}\n{text}" if title and rng.random() < 0.4 else text, ""
+        shown.append(Labelled(Document(text, title), keywords))
     return [one for one in shown if any(one.document)]
 
 
