@@ -152,6 +152,11 @@ def test_markdown_loses_nothing_that_follows(before):
     assert text.endswith("The fuel cell works.") and not said
 
 
+def test_markdown_keeps_links_but_not_its_table_of_contents():
+    post = "- [One](#a)\n- [Two](#b)\n\nRead:\n\n- [Heat pumps](a.html)\n- [Fuel cells](b.html)"
+    assert texts("a.md", post) == (["Read:\n\nHeat pumps\n\nFuel cells"], "")
+
+
 def test_markdown_that_cannot_be_read_whole_says_so():
     assert "never closed" in texts("a.md", "Ice.\n\n```\ncode\n\nSnow.")[1] and not texts("a.md", "Ice\n```\nx\n```")[1]
     with pytest.raises(ValueError, match="nested past the limit"):

@@ -227,6 +227,11 @@ def test_mail_keeps_answers_between_quotations_and_what_is_forwarded():
     assert read("a.eml", mail(forwarded, "Fwd: Pump").as_bytes()) == ("Pump", "See this.\n\nIt leaks.")
 
 
+def test_a_contact_form_is_no_quotation():
+    form = "フォームから届きました。\n\n差出人：佐藤\n件名：電池\n日時：4月1日\n\n電池が切れました。"
+    assert read("a.eml", mail(form, "お問い合わせ").as_bytes())[1].endswith("電池が切れました。")
+
+
 def test_html_mail_with_an_attachment():
     message = mail(
         '<div>It leaks.</div><div class="gmail_quote"><blockquote>Is it fine?</blockquote></div>', subtype="html"

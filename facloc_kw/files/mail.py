@@ -15,7 +15,7 @@ from .articles import Article, counted, paragraphs, some_of
 from .decoding import UNDECODABLE, decoded, read_whole
 from .web_pages import html_article
 
-# %% ../../nbs/source/files/mail.ipynb #f3b21dcb
+# %% ../../nbs/source/files/mail.ipynb #6b8137b5
 _HEADER = r"(?:From|Sent|Date|To|Cc|Subject|差出人|送信者|送信日時|日時|日付|宛先|件名) ?[:：].*\n"
 _RULE = r"(?:-{2,} ?(?:Original Message|Forwarded message|元のメッセージ|転送メッセージ) ?-{2,}\n+|_{20,}\n+)"
 _EARLIER_MAIL = re.compile(rf"^(?:{_RULE}(?:{_HEADER}\n?)+|(?=From|差出人|送信者)(?:{_HEADER}\n?){{3,}})", re.M | re.I)
@@ -25,21 +25,23 @@ _WHO_WROTE = (
 )
 _QUOTED = re.compile(rf"^(?:{_WHO_WROTE}\s*\n)?(?:[ \t]*[>＞].*\n)+", re.M)
 _SIGNATURE = re.compile(r"^(?:-- \n|--\n(?=(?:.*\n){1,8}\Z)|(?:Sent from my \w+|\w+から送信)\n)", re.M)
-_RULED_END = re.compile(r"^[-=*_━─＝＊]{10,}\n(?:[^。\n]{0,80}\n){1,12}\Z", re.M)
+_RULED_END = re.compile(r"^[-=*_━─＝＊]{10,}\n(?:(?!(?:\S+ ){8})[^。\n]{0,80}\n){1,12}\Z", re.M)
 _CONTACT = re.compile(r"\w@\w|\d{2,4}-\d{2,4}-\d{4}")
 
 
-def _own_words(text: str, forwarded: bool) -> str:
+def _own_words(text: str, is_reply: bool, is_forward: bool) -> str:
     text = text.rstrip() + "\n"
-    if forwarded:
+    if is_forward:
         return re.sub("(?m)^(?:> ?)+", "", _EARLIER_MAIL.sub("", text)).strip()
-    text = _QUOTED.sub("\n", _EARLIER_MAIL.split(text, 1)[0]).rstrip() + "\n"
+    is_reply = is_reply or "-Original Message-" in text
+    text = _EARLIER_MAIL.split(text, 1)[0] if is_reply else _EARLIER_MAIL.sub("", text)
+    text = _QUOTED.sub("\n", text).rstrip() + "\n"
     text = _SIGNATURE.split(text, 1)[0].rstrip() + "\n"
     ruled = _RULED_END.search(text)  # A Japanese signature is an address under a rule.
     return (text[: ruled.start()] if ruled and _CONTACT.search(ruled[0]) else text).strip()
 
-# %% ../../nbs/source/files/mail.ipynb #c2eecde0
-def _body(part: Any, encoding: str | None, forwarded: bool) -> str:
+# %% ../../nbs/source/files/mail.ipynb #bb6a8a6e
+def _body(part: Any, encoding: str | None, is_forward: bool) -> str:
     charset = encoding or part.get_content_charset()
     if charset in ("us-ascii", "unknown-8bit"):  # What a program says when it does not know.
         charset = None
@@ -48,7 +50,7 @@ def _body(part: Any, encoding: str | None, forwarded: bool) -> str:
     except LookupError:
         raise ValueError(f"its encoding, {charset!r}, is unknown: name one with --encoding") from None
     if part.get_content_subtype() == "html":
-        quotations = "" if forwarded else "blockquote[type=cite], .gmail_quote, .gmail_signature, .moz-cite-prefix"
+        quotations = "" if is_forward else "blockquote[type=cite], .gmail_quote, .gmail_signature, .moz-cite-prefix"
         page = html_article(re.sub("(?is)<title>[^<]*</title>", "", text), whole=True, without=quotations)
         return paragraphs([page.title, page.text])
     if str(part.get_param("format")).lower() == "flowed":
@@ -57,7 +59,7 @@ def _body(part: Any, encoding: str | None, forwarded: bool) -> str:
         )
     return text
 
-# %% ../../nbs/source/files/mail.ipynb #791e7380
+# %% ../../nbs/source/files/mail.ipynb #f2d1b1a0
 MAX_MAIL_BYTES = 200_000_000
 _PREFIXES = re.compile(r"(?:\s*(?:(?:re|fwd?|返信|転送)(?:\[?\d+\]?)?\s*[:：]|\[[\w.-]+[: ]\d+\]))*", re.I)
 
@@ -86,12 +88,13 @@ def read_mail(source: BinaryIO, encoding: str | None = None) -> Article:
         raise ValueError("this mail is encrypted: save its text from your mail program")
     subject = _subject(mail)
     title = _PREFIXES.sub("", subject, 1).strip()
-    forwarded = bool(re.match(r"\s*(fwd?|転送)\s*[:：]", subject, re.I))
+    is_forward = bool(re.match(r"\s*(fwd?|転送)\s*[:：]", subject, re.I))
+    is_reply = "in-reply-to" in mail or bool(re.search(r"(?:\bre|返信)[\[\]\d ]*[:：]", subject, re.I))
     parts = [part for kind in ("plain", "html") if (part := mail.get_body([kind])) is not None]
-    body = next(filter(str.strip, (_body(part, encoding, forwarded) for part in parts)), "")
+    body = next(filter(str.strip, (_body(part, encoding, is_forward) for part in parts)), "")
     files = [part for part in mail.walk() if part.is_attachment() or part.get_content_maintype() == "message"]
     names = [part.get_filename() or part.get_content_type() for part in files]
     warnings = [f"passed over {counted(len(names), 'attachment')}: {some_of(names)}"] * bool(names)
     date = getattr(mail["date"], "datetime", None)
     fields = {"from": str(mail["from"] or ""), "date": date.isoformat() if date else ""}
-    return Article(_own_words(body, forwarded), title, fields, warnings)
+    return Article(_own_words(body, is_reply, is_forward), title, fields, warnings)

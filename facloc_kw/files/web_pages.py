@@ -158,7 +158,7 @@ def _outermost(elements: list[_Element], test: Callable[[_Element], bool]) -> li
 def _erase(pieces: list[str], start: int, end: int) -> None:
     pieces[start:end] = [""] * (end - start)
 
-# %% ../../nbs/source/files/web_pages.ipynb #e39ce947
+# %% ../../nbs/source/files/web_pages.ipynb #95ab630d
 def _paragraph(source: str) -> str:
     return re.sub("[ \t\xa0]+", " ", unwrapped([line.strip() for line in source.strip().split("\n")], least=20))
 
@@ -168,7 +168,7 @@ def _line(source: str) -> str:
 
 
 def html_article(html: str, title: str = "", whole: bool = False, without: str = "") -> Article:
-    "The title and the prose of a page, `without` what a selector matches. With `whole`, no part is the main one."
+    "The title and the prose of a page, `without` what a selector matches. With `whole`, it is no part of a site."
     page = _parsed(html)
     for node in reversed(page.css(without) if without else []):  # Children go before their parents.
         node.decompose()
@@ -176,6 +176,8 @@ def html_article(html: str, title: str = "", whole: bool = False, without: str =
     title = title or (_line(named.text()) if named else "")
     if page.body is None:
         return Article("", title, warnings=["this page is only a set of frames: name the pages inside them"])
+    for link in page.css("a[href]:not([href^='#'])") if whole else []:
+        del link.attrs["href"]  # With no site around it, only a table of contents is a menu.
     pieces, elements = _walk(page.body)
     body = elements[0]
     listings = _outermost(elements, lambda element: element.tag == "pre")
