@@ -8,6 +8,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+import facloc_kw
 from facloc_kw import Extractor, overview, read_documents
 from facloc_kw.files import decoding
 
@@ -65,6 +66,12 @@ def test_rows_lead_back_to_the_sheet():
 @pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.json", "a.jsonl", "a.txt", "a.md", "a.html"])
 def test_an_empty_file_says_so(name):
     assert read(name, "")[1] in (f"{name}: the file is empty", f"{name}: the file has no text")
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_gold_set_numbers_its_rows_as_the_command_does():
+    documents, _ = read("a.csv", "text,keywords\nIce melts.,ice\n,\nSnow falls.,snow\n")
+    assert list(facloc_kw.gold_set("a.csv")["id"]) == [str(document["id"]) for document in documents] == ["1", "3"]
 
 
 def test_stray_quotation_marks():

@@ -123,7 +123,7 @@ def _splits_of(source: Any, columns: Mapping[str, str | None]) -> Mapping[str, A
         except Exception as error:  # `datasets` raises many kinds, from three libraries.
             kind = "a folder that `datasets` can load" if path.is_dir() else "a file, or a Hub dataset within reach"
             raise ValueError(f"{source} is not {kind}: {error}") from error
-    return {"test": read_rows(path, Layout(columns.get("text")))}
+    return {"test": read_rows(path, Layout(columns.get("text")), keep_gaps=True)}
 
 
 def _converted(table: Any, columns: dict[str, str | None]) -> Dataset:

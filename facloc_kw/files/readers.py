@@ -273,15 +273,19 @@ def read_documents(
     files = list_files([os.fspath(path) for path in named], listener.warn)
     return list(map(_as_mapping, read_records(files, layout, listener)))
 
-# %% ../../nbs/source/files/readers.ipynb #df534f11
-def read_rows(path: str | Path, layout: Layout | None = None) -> Iterator[dict[str, Any]]:
+# %% ../../nbs/source/files/readers.ipynb #e946db25
+def read_rows(path: str | Path, layout: Layout | None = None, keep_gaps: bool = False) -> Iterator[dict[str, Any]]:
     "The rows of a CSV, TSV, JSON, JSON Lines or Parquet file, or of a workbook. A broken row raises ValueError."
     name, layout = str(path), layout or Layout()
     with _opened(name) as source, blamed_on(name):
         if (kind := kind_of(name, layout)) not in TABLES:
             raise ValueError("a table's name must end in .csv, .tsv, .xlsx, .xls, .ods, .json, .jsonl or .parquet")
         for table, _ in _with_text(list(TABLES[kind](source, layout)), name, layout, _PythonWarnings()):
+            last = table.header_row
             for row in table.rows:
+                if keep_gaps and row.sheet_row:
+                    yield from (dict.fromkeys(table.names) for _ in range(last + 1, row.sheet_row))
+                    last = row.sheet_row
                 if row.problem:
                     raise ValueError(f"{table.unit} {row.number}: {row.problem}")
                 yield dict.fromkeys(table.names) | row.cells
