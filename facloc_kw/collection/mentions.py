@@ -48,13 +48,13 @@ def _mentions(analysis: Analysis, extractor: Extractor) -> Mentions:
     posed = pose_gains(analysis, relations, output_gains(analysis, relations, extractor), extractor)
     everything = Solutions.blank(posed.programs)
     everything.chosen[:] = True
-    choices = choices_of(analysis, posed, everything)
+    choices = choices_of(analysis, posed, everything, extractor.units.finder)
     document = np.repeat(np.array(analysis.places, np.int32), np.diff(choices.bounds))
     shares = shares_of(choices.scores, choices.eligible[choices.chosen], document)
     forced = found.identity[posed.programs.state == FORCED]
     defined = found.identity[np.array(relations.defined)]
     debut = found.debut[choices.chosen]
-    beside = found.last[debut] + 1 if analysis.language.gap else found.first[debut] - 1
+    beside = found.first[debut] - 1 if analysis.language.modifier_first else found.last[debut] + 1
     columns = document, choices.keys, shares, analysis.tokens.tag[beside] == OF, choices.texts
     return Mentions(choices.language, *columns, forced, defined, choices.occurrences)
 
