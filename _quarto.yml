@@ -29,23 +29,20 @@ website:
       - getting_started_ja.ipynb
       - section: Tutorial
         contents: tutorial/*.ipynb
+      # The pages named come first, and any other follows by itself. Quarto finds the folder by the `/*`.
       - section: How to
         contents:
           - howto/spreadsheet.ipynb
-          - howto/corpus.ipynb
+          - howto/documents.ipynb
+          - howto/overview.ipynb
           - howto/steering.ipynb
-          - howto/training.ipynb
-          - howto/gain.ipynb
-          - howto/evaluate.ipynb
-          - howto/publish.ipynb
-          - howto/scale.ipynb
+          - auto: howto/*()!(spreadsheet|documents|overview|steering).ipynb
       - section: Reference
         contents:
           - reference/results.ipynb
-          - reference/api.ipynb
-          - reference/cli.ipynb
-          - reference/differences.ipynb
+          - auto: reference/*()!(results|contributing).ipynb
           - reference/contributing.ipynb
+      # In the order of the imports, as tests/test_site.py checks.
       - section: Source
         contents:
           - source/package.ipynb
@@ -54,46 +51,31 @@ website:
           - source/documents.ipynb
           - source/characters.ipynb
           - source/hashing.ipynb
-          - section: languages
-            contents: source/languages/*.ipynb
-          - section: candidates
-            contents: source/candidates/*.ipynb
+          - source/parallel.ipynb
+          - source/examples.ipynb
+          - {section: languages, contents: source/languages/*.ipynb}
+          - {section: candidates, contents: source/candidates/*.ipynb}
           - source/batches.ipynb
-          - section: corpus
-            contents: source/corpus/*.ipynb
-          - section: gains
-            contents: source/gains/*.ipynb
+          - {section: corpus, contents: source/corpus/*.ipynb}
+          - {section: gains, contents: source/gains/*.ipynb}
           - source/programs.ipynb
-          - section: solver
-            contents: source/solver/*.ipynb
-          - section: learned
-            contents: source/learned/*.ipynb
-          - section: selection
-            contents: source/selection/*.ipynb
-          - section: training
-            contents: source/training/*.ipynb
-          - section: display
-            contents: source/display/*.ipynb
+          - {section: solver, contents: source/solver/*.ipynb}
+          - {section: learned, contents: source/learned/*.ipynb}
+          - {section: selection, contents: source/selection/*.ipynb}
+          - {section: training, contents: source/training/*.ipynb}
+          - {section: display, contents: source/display/*.ipynb}
           - source/results.ipynb
           - source/extractor.ipynb
-          - section: collection
-            contents: source/collection/*.ipynb
-          - section: report
-            contents: source/report/*.ipynb
-          - section: files
-            contents: source/files/*.ipynb
+          - {section: collection, contents: source/collection/*.ipynb}
+          - {section: report, contents: source/report/*.ipynb}
+          - {section: files, contents: source/files/*.ipynb}
           - source/vectorizer.ipynb
           - source/distributed.ipynb
-          - section: benchmarks
-            contents: source/benchmarks/*.ipynb
-          - section: evaluation
-            contents: source/evaluation/*.ipynb
+          - {section: benchmarks, contents: source/benchmarks/*.ipynb}
+          - {section: evaluation, contents: source/evaluation/*.ipynb}
           - source/experiments.ipynb
           - source/findings.ipynb
-          - section: measuring
-            contents: source/measuring/*.ipynb
-          - section: cli
-            contents: source/cli/*.ipynb
+          - {section: measuring, contents: source/measuring/*.ipynb}
+          - {section: cli, contents: source/cli/*.ipynb}
           - source/main.ipynb
-          - source/examples.ipynb
           - source/illustrations.ipynb

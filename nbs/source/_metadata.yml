@@ -1,0 +1,2 @@
+# Source pages would bury the manual in every search.
+search: false
