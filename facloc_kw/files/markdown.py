@@ -5,10 +5,12 @@
 # %% auto #0
 __all__ = ['MAX_NESTING', 'markdown_article']
 
-# %% ../../nbs/source/files/markdown.ipynb #2c98eaa1
+# %% ../../nbs/source/files/markdown.ipynb #09f2b839
+import gc
 import re
 import tomllib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from .articles import Article
@@ -77,13 +79,25 @@ def _drop_open_tags(tokens: list[Any], kind: str) -> None:
     for token in markup:
         token.content = TAG.sub(lambda tag: tag[0] if tag[2].lower() in kept else " … ", token.content)
 
-# %% ../../nbs/source/files/markdown.ipynb #22b11382
+# %% ../../nbs/source/files/markdown.ipynb #6ad1da26
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+# %% ../../nbs/source/files/markdown.ipynb #6c372e4b
 MAX_NESTING = 200  # A level of a list counts twice.
 _SHORTCODE = re.compile(
     r"\{\{[<%][^{}\n]*\}\}|\{%[^{}\n]*%\}|^:{3,}[ \t]*(?:\{[^{}\n]*\}|[a-z]+(?: alert| info| warn)?)?", re.M
 )
 
 
+@_collector_paused()
 def markdown_article(markdown: str) -> Article:
     "The title, the prose and the front matter of a Markdown file."
     from markdown_it import MarkdownIt
