@@ -72,7 +72,9 @@ def faults(site: Path) -> Iterator[str]:
         listed = page.locator("#quarto-sidebar .sidebar-menu-container a[href]").evaluate_all("a => a.map(a => a.href)")
         for path in sorted(path.relative_to(site).as_posix() for path in site.rglob("*.html")):
             page.goto(url := f"{address}/{path}")
-            if (times := sum(link.removesuffix("index.html") == url.removesuffix("index.html") for link in listed)) != 1:
+            if (
+                times := sum(link.removesuffix("index.html") == url.removesuffix("index.html") for link in listed)
+            ) != 1:
                 yield f"{path} is in the sidebar {times} times"
             yield from (f"{path} {fault}" for fault in layout_faults(page))
         yield from search_faults(page, address)

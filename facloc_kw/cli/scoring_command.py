@@ -57,7 +57,7 @@ def add_scoring_options(parser: argparse.ArgumentParser) -> None:
     add("--documents", metavar="FILE.jsonl", help="save a row for each document, for error analysis")
     add_extractor_options(parser, k=False)
 
-# %% ../../nbs/source/cli/scoring_command.ipynb #10ef316a
+# %% ../../nbs/source/cli/scoring_command.ipynb #c8a15f4b
 def _baseline(name: str, language: str, **options: Any) -> Any:
     from facloc_kw.evaluation.baselines import BASELINES, baseline
     from facloc_kw.evaluation.predictions import Ranker
@@ -69,7 +69,7 @@ def _baseline(name: str, language: str, **options: Any) -> Any:
         return baseline(name, lang=options["lang"])
     if name in PRESETS:
         return Extractor(preset=name, **options)
-    if name in PEERS[language]:
+    if name in [*PEERS[language], "keybert"]:
         return Ranker(lambda documents, k: batch_peer(name, language, k)(peer_texts(documents, language)))
     if name not in (peers := dict.fromkeys(peer for names in PEERS.values() for peer in names)):
         raise ValueError(
