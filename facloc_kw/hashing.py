@@ -59,7 +59,7 @@ def string_keys(strings: Sequence[str]) -> np.ndarray:
     _string_keys(fold(strings), keys)
     return keys
 
-# %% ../nbs/source/hashing.ipynb #022ba853
+# %% ../nbs/source/hashing.ipynb #a539e690
 class Table(NamedTuple):
     "Sorted keys, each with a row of `values`. Keys with `key >> shift == b` start at `buckets[b]`."
 
@@ -79,7 +79,7 @@ def _fill_buckets(keys: np.ndarray, shift: int, buckets: np.ndarray) -> None:
 
 def sorted_table(keys: np.ndarray, values: np.ndarray) -> Table:
     "Index keys that are already sorted and distinct."
-    bits = max(1, len(keys).bit_length() - (len(keys) > 1 << 20))
+    bits = max(1, len(keys).bit_length() - (len(keys) > 1 << 20) + 2 * (len(keys) < 1 << 12))
     buckets = np.zeros((1 << bits) + 1, np.int32)
     _fill_buckets(keys, 63 - bits, buckets)
     return Table(keys, values, buckets, 63 - bits)
@@ -90,7 +90,7 @@ def word_table(words: Sequence[str], values: Sequence[int] | np.ndarray) -> Tabl
     keys, first = np.unique(string_keys(words), return_index=True)
     return sorted_table(keys, np.asarray(values, np.int32)[first])
 
-# %% ../nbs/source/hashing.ipynb #2e009f0e
+# %% ../nbs/source/hashing.ipynb #2fd7c27b
 @step
 def find(keys: np.ndarray, buckets: np.ndarray, shift: int, key: int) -> int:
     "The row of `key` in a table, or -1."
@@ -108,8 +108,10 @@ def _find_all(keys: np.ndarray, buckets: np.ndarray, shift: int, wanted: np.ndar
     for at in range(len(wanted)):
         rows[at] += (keys[rows[at]] < wanted[at]) & (rows[at] < len(keys) - 1)
     for at in range(len(wanted)):
-        if keys[rows[at]] != wanted[at]:
-            rows[at] = find(keys, buckets, shift, wanted[at])
+        row = rows[at] + ((keys[rows[at]] < wanted[at]) & (rows[at] < len(keys) - 1))
+        while keys[row] < wanted[at] and row < len(keys) - 1:
+            row += 1
+        rows[at] = row | -wide(keys[row] != wanted[at])
 
 
 def look_up(table: Table, keys: np.ndarray) -> np.ndarray:
@@ -119,5 +121,7 @@ def look_up(table: Table, keys: np.ndarray) -> np.ndarray:
     rows = np.empty(len(keys), np.int64)
     _find_all(table.keys, table.buckets, table.shift, keys, rows)
     values = table.values.take(rows, axis=0)
+    if values.ndim == 1:
+        return values * (rows >= 0)
     values[(rows < 0).nonzero()[0]] = 0
     return values

@@ -6,12 +6,11 @@
 __all__ = ['COUNT', 'ALONE', 'LEFT_FREE', 'RIGHT_FREE', 'TITLE', 'TITLE_ALONE', 'FIRST', 'LAST', 'SENTENCE', 'EARLY', 'CAPITAL',
            'TITLED', 'Usage', 'usage_of', 'flagged_keys']
 
-# %% ../../nbs/source/candidates/usage.ipynb #63ceb927
+# %% ../../nbs/source/candidates/usage.ipynb #bf5403ef
 from typing import NamedTuple
 
 import numpy as np
-from .grouping import Candidates, group
-from .occurrences import Occurrences
+from .grouping import Candidates, group_words
 from ..characters import UPPER, Text
 from ..compiled import kernel
 from ..languages import tokens as t
@@ -48,7 +47,7 @@ def _tally(text: Text, tokens: Tokens, found: Candidates, uses: np.ndarray) -> N
             uses[i, EARLY] += 60 / (60 + place)
             uses[i, CAPITAL] += (kind[start[first]] == UPPER) & (before != t.STOP)
 
-# %% ../../nbs/source/candidates/usage.ipynb #562ed3d6
+# %% ../../nbs/source/candidates/usage.ipynb #f2e63a73
 class Usage(NamedTuple):
     "A row of counts for each candidate; the documents' distinct words, and the count of each."
 
@@ -60,9 +59,8 @@ class Usage(NamedTuple):
 def usage_of(text: Text, tokens: Tokens, found: Candidates) -> Usage:
     "Count the uses of candidates and of words."
     _tally(text, tokens, found, uses := np.zeros((len(found.key), CAPITAL + 1), np.float32))
-    places = t.IN_PHRASE.take(tokens.tag).nonzero()[0].astype(np.int32)
-    words = group(text, tokens, Occurrences(places, places))
-    return Usage(uses, words, np.bincount(words.owner))
+    words, counts = group_words(tokens)
+    return Usage(uses, words, counts)
 
 # %% ../../nbs/source/candidates/usage.ipynb #0f76c130
 _STANDS_ALONE, _RECURS, TITLED, _AS_WORD = 1, 2, 4, 0x5851F42D4C957F28

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['LANGUAGES', 'UNSUPPORTED', 'fold_documents', 'languages_of', 'detect', 'Word', 'words']
 
-# %% ../../nbs/source/languages/index.ipynb #585edf5f
+# %% ../../nbs/source/languages/index.ipynb #ba18a852
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from .japanese import JAPANESE
 from .language import Language
 from .wraps import unwrap
 
-# %% ../../nbs/source/languages/index.ipynb #743da35e
+# %% ../../nbs/source/languages/index.ipynb #29c1e59e
 LANGUAGES: dict[str, Language] = {language.code: language for language in (JAPANESE, ENGLISH)}
 UNSUPPORTED = "unsupported"
 _MENDERS = {language.gap: language.mend for language in reversed(LANGUAGES.values())}
@@ -30,7 +31,7 @@ _MENDERS = {language.gap: language.mend for language in reversed(LANGUAGES.value
 
 def fold_documents(documents: Sequence[Document]) -> Text:
     "Fold documents into one text whose parts are each title and then its text."
-    parts = list(chain.from_iterable((title, text) for text, title in documents))
+    parts = list(chain.from_iterable(map(itemgetter(1, 0), documents)))
     string, lengths = declutter("\0".join([*parts, ""])), np.fromiter(map(len, parts), np.int64, len(parts))
     codes, ends = code_points(string).copy(), (lengths + 1).cumsum() - 1
     codes[ends] = ord("\n")

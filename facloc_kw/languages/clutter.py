@@ -43,9 +43,10 @@ def _entity(match: re.Match[str]) -> str:
     char = html.unescape(match[0].replace("&amp;", "&") if match[0].count(";") > 1 else match[0])
     return _as(" " if char.isspace() else char)(match) if len(char) == 1 else match[0]
 
-# %% ../../nbs/source/languages/clutter.ipynb #ca0b5dfa
+# %% ../../nbs/source/languages/clutter.ipynb #9a4d49ed
 _KANJI, _KATAKANA = "一-鿿々", "ァ-ヺ"
 _LONG_VOWEL = rf"(?:(?<=[ァィェォャュョ].)|(?<=[{_KATAKANA}].)(?<![{_KATAKANA}ー]..))(?![カヵヶケ])(?=[{_KATAKANA}])"
+_LONG_VOWEL = rf"(?:{_LONG_VOWEL}|(?<=[タダザバサャ].)(?=[がをは]))"
 _CLUTTER: list[tuple[str, str, Rewrite]] = [
     ("<", _TAG, _tag),
     ("&", r"&(?:amp;)?#?\w{2,8};", _entity),

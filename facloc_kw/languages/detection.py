@@ -49,11 +49,13 @@ def _reads_as_chinese(string: str) -> bool:
     marks = sum(simplified) + len(re.findall(_CHINESE_GRAMMAR, string)) + sum(map(string.count, _OLD_FORMS)) / 2
     return marks >= max(1, 0.04 * len(kanji))
 
-# %% ../../nbs/source/languages/detection.ipynb #308fb431
+# %% ../../nbs/source/languages/detection.ipynb #b0ae6a75
 _ENGLISH = """the of and to with that is are was were be been this these those it its for from by at on in an or
     not but we you they he she my our your their his has have had will would can could should which what when how
     there than"""
 ENGLISH_GRAMMAR = frozenset(_ENGLISH.split())
+_GREETING, _LATIN = "[ぁ-ゖ一-鿿ー、]{0,20}[ぁ-ゖ]", "[^ぁ-ヺ一-鿿]"
+_GREETED = rf"{_LATIN}+[.!?]\s+{_GREETING}{_LATIN}*|{_GREETING}[\s、。,.!！]{_LATIN}+[.!?]"
 
 
 def _only_quotes_japanese(string: str, latin: int, japanese: int, hiragana: int) -> bool:
@@ -61,9 +63,10 @@ def _only_quotes_japanese(string: str, latin: int, japanese: int, hiragana: int)
     grammar = sum(map(ENGLISH_GRAMMAR.__contains__, [first.lower(), *others]))  # Capitals would be those of a name.
     if 6 * japanese + 20 * hiragana < latin and (grammar or latin > 40):
         return True
+    if len(others) > 1 and re.fullmatch(_GREETED, string.strip()):
+        return True
     if not re.search(r"[^ぁ-ゖ\s、。.,!?！？「『\"(（][をがはにのでと]| [をがはにのでと] ", string):
-        greeting = re.search(r"[.!?]\s+[ぁ-ゖ]{2}|^\s*[ぁ-ゖ]+[\s、。,.!！]", string)
-        return grammar >= 2 or len(others) > 1 and greeting is not None
+        return grammar >= 2
     return latin > 3 * japanese and grammar >= 2 and 2 * grammar >= hiragana
 
 

@@ -19,10 +19,11 @@ from .language import Language
 from .rules import Grammar, Reading
 from .tokens import PAPER_SHIFT, Tagged, Tokens, hashed, number_sentences
 
-# %% ../../nbs/source/languages/english.ipynb #0c65227b
+# %% ../../nbs/source/languages/english.ipynb #eafa1fa3
 _LISTS = {
     "slang": "lol lmao omg btw imo imho fyi thx orz xd",
     "field": "tel fax phone cc bcc re fw fwd rt",
+    "brand": "teams sheets docs slides rails maps photos pages numbers",
     "aspect": "stop stops stopped start starts started keep keeps kept began begin begins try tried",
     "light": """making getting having taking doing giving going being looking trying putting keeping adding providing
         finding creating seeing considering applying changing showing leaving allowing""",
@@ -38,6 +39,7 @@ _CORRECTIONS = """
     SUBJECT|AUXILIARY [VERBAL|PARTICIPLE] -> VERB
     STOP|PARTICLE [VERBAL+!$light] DETERMINER -> KEEP  # Roasting the beans
     [VERBAL|PARTICIPLE] DETERMINER -> VERB
+    OTHER|TO|SUBJECT [NOUN] DETERMINER -> VERB  # please reset my password
     $aspect [VERBAL] -> VERB
     !STOP IS_NOUN+capital [ADJECTIVE|PARTICIPLE+capital] !capital -> PROPER  # Manchester United
     IS_NOUN+capital one+capital [STOP+'.+tight] IS_NAME|IS_LATIN -> LINK  # Warren G. Harding
@@ -45,7 +47,8 @@ _CORRECTIONS = """
     DETERMINER|ADJECTIVE|OF|IS_NOUN [ADJECTIVE] OF|TOPIC|AUXILIARY -> NOUN
     !STOP [MODIFIER+capital] IS_NOUN -> PROPER
     [$product+capital] -> PROPER
-    !STOP [PLURAL+capital] NUMBER -> PROPER  # Teams 2
+    VERB|PARTICLE|TO+small [PLURAL+capital+$brand] -> PROPER
+    !STOP [PLURAL+capital] NUMBER -> PROPER  # Notes 2
 """
 
 # %% ../../nbs/source/languages/english.ipynb #ae5c6c1a
@@ -75,7 +78,7 @@ def describe_english(text: Text, tagged: Tagged) -> Tokens:
     number_sentences(tokens)
     return tokens
 
-# %% ../../nbs/source/languages/english.ipynb #3804a634
+# %% ../../nbs/source/languages/english.ipynb #94756e1c
 def mend_english(line: str, following: str) -> int:
     "The verdict on a doubtful break."
     if not line.endswith("-"):
@@ -85,6 +88,7 @@ def mend_english(line: str, following: str) -> int:
         return wraps.SPACED if following[0].islower() else wraps.APART
     words, left = common_words("en"), left.lstrip("(\"'[")
     compound = left in words and right in words and min(len(left), len(right)) > 2 and left + right not in words
+    compound |= left in words and right in ("up", "out", "off", "down")
     return wraps.JOINED if compound or not (left + right).isalpha() or not right.islower() else wraps.UNHYPHENATED
 
 

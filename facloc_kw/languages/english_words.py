@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['split_english', 'lexicon', 'listed_tag', 'usual_tags']
 
-# %% ../../nbs/source/languages/english_words.ipynb #39992099
+# %% ../../nbs/source/languages/english_words.ipynb #b4714c27
+import re
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -50,7 +51,7 @@ def split_english(text: Text) -> Tagged:
     _split(text, tagged := Tagged.room_for(text))
     return tagged.trimmed()
 
-# %% ../../nbs/source/languages/english_words.ipynb #3df735f2
+# %% ../../nbs/source/languages/english_words.ipynb #4d1425e3
 _PENN_TAGS = {
     t.NOUN: "NN FW", t.PLURAL: "NNS", t.PROPER: "NNP NNPS", t.VERBAL: "VBG", t.PARTICIPLE: "VBN VBD",
     t.ADJECTIVE: "JJ", t.NUMBER: "CD", t.VERB: "VB VBP VBZ", t.AUXILIARY: "MD", t.MODIFIER: "RB RBR RBS JJR JJS",
@@ -80,13 +81,12 @@ def lexicon() -> Table:
     spec = find_spec("textblob")
     assert spec and spec.origin
     listing = (Path(spec.origin).parent / "en" / "en-lexicon.txt").read_text(encoding="utf-8")
-    lines = listing.rpartition(";;;")[2].split("\n")
     tag_of = {penn: tag for tag, names in _PENN_TAGS.items() for penn in names.split()}
-    pairs = [(word, tag) for tag, words in _GRAMMAR.items() for word in words.split()]
     # The lexicon is sorted, so reversing it lets "bush" come before "Bush".
-    rows = (line.split(" ") for line in reversed(lines))
-    pairs += [(row[0], tag_of[row[1]]) for row in rows if len(row) > 1 and row[1] in tag_of and row[0].isalpha()]
-    return word_table([word for word, _ in pairs], [tag for _, tag in pairs])
+    rows = re.findall(r"\n([A-Za-z]+) (\S+)", listing)[::-1]
+    own = [(word, tag) for tag, words in _GRAMMAR.items() for word in words.split()]
+    words = [word for word, _ in own] + [word for word, penn in rows if penn in tag_of]
+    return word_table(words, [tag for _, tag in own] + [tag_of[penn] for _, penn in rows if penn in tag_of])
 
 # %% ../../nbs/source/languages/english_words.ipynb #ee31f448
 _ENDINGS = {

@@ -44,7 +44,7 @@ _ROLES = """
     [SUFFIX] -> CLOSES
 """
 
-# %% ../../nbs/source/languages/japanese_runs.ipynb #b33dadd8
+# %% ../../nbs/source/languages/japanese_runs.ipynb #fcd5c24a
 _SEAMS = """
     [!IN_PHRASE] -> NOTHING
     !IN_PHRASE [*] -> NOTHING
@@ -66,6 +66,7 @@ _SEAMS = """
     LINK|PARTICIPLE|NUMBER [tight] -> JOINS+UNCUT
     PREFIX+$polite [tight] -> JOINS+UNCUT
     [LINK+tight] -> JOINS+UNCUT
+    [$honorific+tight] -> JOINS+UNCUT
     PERSON [PERSON+tight] -> JOINS+UNCUT
     [tight] -> JOINS
     PERSON+ends_katakana [PERSON+katakana+blank] -> JOINS+UNCUT

@@ -5,14 +5,16 @@
 # %% auto #0
 __all__ = ['plain_spelling', 'join_variants', 'mend_japanese']
 
-# %% ../../nbs/source/languages/japanese_senses.ipynb #9fb47714
+# %% ../../nbs/source/languages/japanese_senses.ipynb #7c0f616c
 import re
+import threading
+from functools import lru_cache
 
 import numpy as np
 from ..characters import Text
 from ..hashing import BASE
 from .commonness import common_words
-from .japanese_names import POLITE, VARIANT
+from .japanese_names import POLITE, VARIANT, spelled
 from .mecab import lemma_of
 from .tokens import Tokens
 from .wraps import APART, JOINED
@@ -28,11 +30,12 @@ def plain_spelling(word: str) -> str:
             return word[: front - 1] + plain_spelling(word[front:])
     return word.removesuffix("ー") if len(word) >= 4 else word
 
-# %% ../../nbs/source/languages/japanese_senses.ipynb #f14bc1da
-_MOST_REMEMBERED = 100_000
-_remembered: dict[int, tuple[int, int]] = {}
+# %% ../../nbs/source/languages/japanese_senses.ipynb #2eca7900
+_SLOTS = 1 << 17
+_REMEMBERED, _LOCK = np.zeros((_SLOTS, 3), np.uint64), threading.Lock()  # A spelling's name, its sense, and the power.
 
 
+@lru_cache(maxsize=1 << 12)
 def _sense_of(word: str) -> tuple[int, int]:
     value, spelling = 0, plain_spelling(word)
     for char in spelling:
@@ -42,20 +45,20 @@ def _sense_of(word: str) -> tuple[int, int]:
 
 def join_variants(text: Text, tokens: Tokens, clues: np.ndarray) -> None:
     "Give the variants of a word one sense."
-    polite, places = clues == POLITE, (clues & VARIANT).nonzero()[0]
+    polite, places = (clues == POLITE).nonzero()[0], (clues >= VARIANT).nonzero()[0]
     tokens.sense[polite], tokens.sense_power[polite] = 0, 1
-    if not len(places):
-        return
     # A key forgets some long vowels and kana, so the length and the last letter help to name the spelling.
-    start, end = tokens.start[places], tokens.end[places]
-    names = (tokens.key[places] ^ (end - start << 21 | text.chars[end - 1])).tolist()
-    if len(_remembered) > _MOST_REMEMBERED:
-        _remembered.clear()
-    senses = list(map(_remembered.get, names))
-    for at in [at for at, sense in enumerate(senses) if sense is None] if None in senses else ():
-        word = text.chars[start[at] : end[at]].tobytes().decode("utf-32-le", "surrogatepass")
-        senses[at] = _remembered[names[at]] = _remembered.get(names[at]) or _sense_of(word)
-    tokens.sense[places], tokens.sense_power[places] = np.array(senses, np.uint64).T
+    end = tokens.end.take(places)
+    names = tokens.key.take(places) ^ (end - tokens.start.take(places) << 21 | text.chars.take(end - 1))
+    slots, names = (names >> 32 ^ names >> 21) & _SLOTS - 1, names.view(np.uint64)
+    with _LOCK:
+        known = _REMEMBERED.take(slots, axis=0)
+        new = (known[:, 0] != names).nonzero()[0]
+        if len(new):
+            senses = [_sense_of(spelled(text, tokens, at)) for at in places[new].tolist()]
+            known[new, 0], known[new, 1:] = names[new], np.array(senses, np.uint64)
+            _REMEMBERED[slots[new]] = known[new]
+    tokens.sense[places], tokens.sense_power[places] = known[:, 1], known[:, 2]
 
 # %% ../../nbs/source/languages/japanese_senses.ipynb #ed539e87
 def mend_japanese(line: str, following: str) -> int:

@@ -26,7 +26,7 @@ CLASSES = """
     [IS_COMMON_NOUN|IS_NAME+sign] -> SIGN
 """
 
-# %% ../../nbs/source/languages/japanese_tags.ipynb #127eb60f
+# %% ../../nbs/source/languages/japanese_tags.ipynb #44ff30d0
 LISTS |= {
     "vague": """本稿 本書 本誌 本件 本年 本年度 当該 上記 下記 前述 後述 上述 以下 以上 筆者 弊社 当社 貴社 御社
         同社 同氏 同日 今回 今後 今年 今年度 昨年 昨年度 来年 来年度 前年 前年度 今月 先月 来月 本日 昨日 近年
@@ -34,7 +34,7 @@ LISTS |= {
         土曜 日曜 月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日 今日 明日 先日 毎日 今朝 今週 先週 来週 毎回
         毎年 毎月 毎週 毎朝 毎晩 今夜 今晩 昨夜 去年 今度 前回 次回 最近 結局 普段 以前 以来 以降 以外 当時 当初
         先程 先ほど 全部 たくさん 沢山 いろいろ 色々 皆 みな みんな 皆様 あと いま ただいま 只今 前項 同項 次項
-        本項 各項 前号 同号 次号 各号 前条 同条 次条 本条 各条 同法 本法 本章 次章 前章 本節 次節 前節 拝啓 敬具
+        本項 各項 前号 同号 次号 各号 前条 同条 次条 本条 各条 同法 本法 本章 次章 前章 本節 次節 前節 平素 拝啓 敬具
         前略 草々 御中 各位 恐縮 幸い 幸甚 標記 取り急ぎ 引き続き 多少 若干 だいぶ ダメ 駄目 だめ ホント ほんと
         マジ""",
     "light": "気 方 かた 他 次 物 者 様 所 訳 筈 程 旨 由 辺 辺り あたり 共 件 的 毎 度 ごと 風 ふう 奴 やつ 由 儘 侭",
@@ -57,7 +57,7 @@ LISTS |= {
     "pointer": "本 各 同 当 約 該",
     "plural": "等 ら たち 達 さん ちゃん くん 君 様 さま 殿 ごと 毎 ごろ 頃 どうし 同士",
     "honorific": "さん ちゃん 様 さま",
-    "slang": "orz lol xd t_t " + " ".join("w" * length for length in range(2, 17)),
+    "slang": "orz lol xd via ノシ " + " ".join("w" * length for length in range(2, 17)),
     "field": "tel fax phone mail e-mail email url cc bcc re fw fwd rt qt subject from to date",
     "notice": """重要 速報 悲報 朗報 必見 至急 緊急 注意 公式 まとめ pr 再掲 告知 定期 背景 目的 方法 結果 考察
         結論 概要""",
@@ -84,28 +84,32 @@ EMPTY_NOUNS = """
     $polite [$greeting+!担当] -> OTHER
     $polite [担当] 者 $honorific -> OTHER
     $polite [IS_NOUN|PARTICIPLE] $request -> VERB
+    $polite [QUALITY] な -> MODIFIER
+    MODIFIER|AUXILIARY|DETERMINER [点|面|へん] !IN_PHRASE -> FORMAL
+    [失礼] し|いたし|致し|ながら -> VERB
     $polite [VERBAL] の ほど|程 -> VERB
     [PREFIX+$pointer] -> DETERMINER
     IS_COMMON_NOUN|COUNTER+one+!$light|$vague|者|員|師|士|生|長|家|人 [$honorific] -> SUFFIX  # 奥さん is not 奥.
     IS_COMMON_NOUN+hiragana+!$vague [$honorific] -> SUFFIX
+    $polite IS_COMMON_NOUN+!$greeting [$honorific] -> SUFFIX
     IN_PHRASE [等] IS_NOUN+kanji+tight -> LINK  # In the name of a law or a measure.
     IN_PHRASE [共|とも] !IN_PHRASE -> FORMAL
     [$plural+IS_SUFFIX] -> FORMAL
     IN_PHRASE [はずれ|外れ|知らず|だらけ|放題+tight] -> SUFFIX
-    [$slang+small] -> OTHER
+    [$slang+!capital] -> OTHER
     ['t_t] -> OTHER
     japanese ['w+small+tight] STOP|SIGN -> OTHER
     OPEN SIGN [one] SIGN -> SIGN  # The nose of an emoticon.
     OPEN [笑|泣|汗|涙|爆|怒|株|有|財|社|同|独|仮|注|略] CLOSE -> OTHER
-    !IN_PHRASE [$field] ':|'@ -> OTHER
+    !IS_LATIN [$field] ':|'@ -> OTHER
     !IN_PHRASE [$field] NUMBER|OTHER -> OTHER
     【 [$notice] 】 -> FORMAL
     【 [IN_PHRASE] 版|編 】 -> FORMAL
     【 IN_PHRASE [版|編] 】 -> FORMAL
     IN_PHRASE [$legal_form] 会社 -> FORMAL
     IN_PHRASE $legal_form [会社] -> FORMAL
-    [$legal_form] 会社 IN_PHRASE -> FORMAL
-    $legal_form [会社] IN_PHRASE -> FORMAL
+    [$legal_form] 会社 !IS_GRAMMAR|IS_PUNCTUATION -> FORMAL
+    $legal_form [会社] !IS_GRAMMAR|IS_PUNCTUATION -> FORMAL
 """
 
 # %% ../../nbs/source/languages/japanese_tags.ipynb #df17885a

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['UNIDIC_TAGS', 'tag_japanese', 'lemma_of']
 
-# %% ../../nbs/source/languages/mecab.ipynb #7960dd94
+# %% ../../nbs/source/languages/mecab.ipynb #ced3bcc0
+import re
 import shlex
 import threading
 from functools import cache
@@ -31,7 +32,7 @@ def _mecab() -> fugashi.GenericTagger:
     paths = ["-r", str(_DICTIONARY / "mecabrc"), "-d", str(_DICTIONARY)]
     return fugashi.GenericTagger(shlex.join([*paths, "-O", "", "-F", "%pe,%phl,", "-U", "%pe,%phl,", "-E", ""]))
 
-# %% ../../nbs/source/languages/mecab.ipynb #ada8fa06
+# %% ../../nbs/source/languages/mecab.ipynb #53597ceb
 UNIDIC_TAGS = {
     "名詞,普通名詞,サ変可能": t.VERBAL, "名詞,普通名詞,形状詞可能": t.QUALITY,
     "名詞,普通名詞,サ変形状詞可能": t.QUALITY,
@@ -48,15 +49,15 @@ UNIDIC_TAGS = {
 
 @cache
 def _tag_of_context() -> np.ndarray:
-    @cache
-    def tag_of(word_class: str, stem: bool) -> int:
-        if stem and word_class.startswith("動詞,一般"):  # The form that can turn into a noun, like English -ing.
+    def tag_of(word_class: str, form: str) -> int:
+        if form == "連用形-一般" and word_class.startswith("動詞,一般"):  # It can turn into a noun, like English -ing.
             return t.PARTICIPLE
         return next((tag for prefix, tag in UNIDIC_TAGS.items() if word_class.startswith(prefix)), t.OTHER)
 
-    lines = (_DICTIONARY / "left-id.def").read_text(encoding="utf-8").splitlines()
-    rows = (line.partition(" ")[2].split(",", 6) for line in lines)
-    return np.array([tag_of(",".join(row[:4]), row[5] == "連用形-一般") for row in rows], np.uint8)
+    listing = (_DICTIONARY / "left-id.def").read_text(encoding="utf-8")
+    rows = re.findall(r" ((?:[^,]*,){4})[^,]*,(連用形-一般)?.*", listing)
+    tags = {row: tag_of(*row) for row in set(rows)}
+    return np.array([tags[row] for row in rows], np.uint8)
 
 # %% ../../nbs/source/languages/mecab.ipynb #7ede0810
 _PIECE, _LONGEST_PIECE = 1000, 4000

@@ -47,8 +47,9 @@ def _named_shapes() -> dict[str, np.ndarray]:
         named[name], named[f"ends_{name}"] = t.any_of(*kinds)[opening], t.any_of(*kinds)[ending]
     return named | {"tight": gap == 0, "blank": gap == 1}
 
-# %% ../../nbs/source/languages/rules.ipynb #ca54498b
-REACH, KEEP = 2, 255
+# %% ../../nbs/source/languages/rules.ipynb #849fd577
+REACH = 2
+_NO_FIT, KEEP = 255 << 8, 255 << 16  # As masks: the outcome so far stays, or the one that was given comes back.
 _PRIME = 67  # The powers of two up to 2 ** 63 all leave different remainders, and none leaves 0.
 
 
@@ -69,13 +70,13 @@ def _match(masks: np.ndarray, tag: np.ndarray, word: np.ndarray, shape: np.ndarr
 
 
 @kernel
-def _pick(fits: np.ndarray, wanted: np.uint64, outcomes: np.ndarray, out: np.ndarray) -> None:
+def _pick(fits: np.ndarray, wanted: np.uint64, outcomes: np.ndarray, given: np.ndarray, out: np.ndarray) -> None:
     for at in range(len(out)):
         fit = fits[at] & wanted
         outcome = outcomes[(fit & (~fit + np.uint64(1))) % np.uint64(_PRIME)]
-        out[at] = out[at] if outcome == KEEP else outcome
+        out[at] = out[at] & outcome >> 8 | given[at] & outcome >> 16 | outcome & 255
 
-# %% ../../nbs/source/languages/rules.ipynb #6c43d450
+# %% ../../nbs/source/languages/rules.ipynb #d41d2cfc
 class _Tables(NamedTuple):
     masks: np.ndarray
     outcomes: np.ndarray
@@ -118,7 +119,7 @@ class Grammar:
 
     def _tabulate(self, rules: list[list[str]]) -> tuple[np.ndarray, np.ndarray]:
         rows, meeting = _TAGS + len(_named_shapes()["one"]) + len(self._words[1]) + 1, cache(self._meeting)
-        accepts, outcomes = np.ones((64, 2 * REACH + 1, rows), bool), np.full(_PRIME, KEEP, np.uint8)
+        accepts, outcomes = np.ones((64, 2 * REACH + 1, rows), bool), np.full(_PRIME, _NO_FIT, np.uint32)
         accepts[len(rules) :] = False
         for bit, (pattern, outcome) in enumerate(rules):
             outcomes[2**bit % _PRIME] = sum(self._outcomes[name] for name in outcome.split("+"))
@@ -146,7 +147,7 @@ class Grammar:
             self._tables[names] = tables
         return self._tables[names]
 
-# %% ../../nbs/source/languages/rules.ipynb #c4606798
+# %% ../../nbs/source/languages/rules.ipynb #cfff936d
 class Reading:
     "Tokens as a grammar sees them. Their keys must be those of their spellings."
 
@@ -158,13 +159,14 @@ class Reading:
 
     def outcomes(self, tags: np.ndarray, **otherwise: np.ndarray | None) -> list[np.ndarray]:
         "For each named set, the outcome of the first rule that fits each token; where none does, that given or zero."
-        outs = [np.zeros_like(tags) if given is None else given.copy() for given in otherwise.values()]
+        defaults = [np.zeros_like(tags) if given is None else given for given in otherwise.values()]
+        outs = [given.copy() for given in defaults]
         fits = np.empty(len(tags) + 2 * REACH if len(tags) else 0, np.uint64)
         for masks, outcomes, sets in reversed(self.grammar.tables(tuple(otherwise))):
             _match(masks, tags, self.word, self.shape, fits)
-            for wanted, out in zip(sets, outs, strict=True):
+            for wanted, given, out in zip(sets, defaults, outs, strict=True):
                 if wanted:
-                    _pick(fits[2 * REACH :], wanted, outcomes, out)
+                    _pick(fits[2 * REACH :], wanted, outcomes, given, out)
         return outs
 
     def retagged(self, name: str, tags: np.ndarray) -> np.ndarray:

@@ -12,11 +12,11 @@ __all__ = ['NOUN', 'PLURAL', 'VERBAL', 'QUALITY', 'PROPER', 'PERSON', 'PLACE', '
            'LONGEST_SENTENCE', 'any_of', 'with_seams', 'Tagged', 'is_spare_stop', 'Tokens', 'hashed',
            'number_sentences']
 
-# %% ../../nbs/source/languages/tokens.ipynb #42ff6686
+# %% ../../nbs/source/languages/tokens.ipynb #2bc21f60
 from typing import NamedTuple
 
 import numpy as np
-from ..characters import LOWER, UPPER, Text
+from ..characters import LOWER, SYMBOL, UPPER, Text
 from ..compiled import kernel, step, wide
 from ..hashing import BASE, key_of, word_hash
 
@@ -133,15 +133,22 @@ class Tokens(NamedTuple):
         sentence, fingerprint = np.empty(n, np.int32), np.empty(documents, np.int64)
         return cls(*tagged, value, power, key, sense, sense_power, sentence, fingerprint)
 
-# %% ../../nbs/source/languages/tokens.ipynb #1dfa3e50
+# %% ../../nbs/source/languages/tokens.ipynb #9b94c019
+_TWO_PLACES = np.uint64(BASE**2 % 2**64)
+
+
 @kernel
 def _hash_words(chars: np.ndarray, kind: np.ndarray, tokens: Tokens) -> None:
     start, end, _, _, _, _, hashes, powers, key, sense, sense_power, _, _ = tokens
     for at in range(len(start)):
         first, last = wide(start[at]), wide(end[at])
-        value, power = word_hash(chars, kind, first, last)
+        one, other, pair = np.uint64(chars[first]), np.uint64(chars[last - 1]), last - first == 2
+        if (last - first <= 2) & (min(kind[first], kind[last - 1]) > SYMBOL):  # Most words need no loop.
+            value, power = (one * np.uint64(BASE) + other, _TWO_PLACES) if pair else (one, np.uint64(BASE))
+        else:
+            value, power = word_hash(chars, kind, first, last)
         hashes[at], powers[at], key[at] = value, power, key_of(value)
-        symbol = (last - first == 2) & (kind[first] == UPPER) & (kind[last - 1] == LOWER)
+        symbol = pair & (kind[first] == UPPER) & (kind[last - 1] == LOWER)
         sense[at], sense_power[at] = value + np.uint64(symbol << 32), power
 
 

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['APART', 'JOINED', 'SPACED', 'UNHYPHENATED', 'DOUBTFUL', 'Mender', 'Lines', 'Page', 'unwrap']
 
-# %% ../../nbs/source/languages/wraps.ipynb #bab6a6c2
+# %% ../../nbs/source/languages/wraps.ipynb #9421ac90
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -63,18 +64,18 @@ def _lines(codes: np.ndarray, stops: np.ndarray) -> Lines:
     _measure(codes, kinds_as_written(), lines)
     return lines
 
-# %% ../../nbs/source/languages/wraps.ipynb #38ab155d
+# %% ../../nbs/source/languages/wraps.ipynb #05c79cf4
+_NEAR = 3  # Lines.
+
+
 class Page:
     "The lines of some titles and texts, with what stands on either side of each break."
 
     def __init__(self, codes: np.ndarray, lines: Lines, part: np.ndarray) -> None:
         self.lines, self.part, self.size = lines, part, lines.last - lines.first
-        self._neighbours = {
-            step: np.where(part.take(at := np.arange(len(part)) + step, mode="clip") == part, at, -1).clip(
-                -1, len(part)
-            )
-            for step in range(-3, 4)
-        }
+        self._tops = part.searchsorted(np.arange(part[-1] + 1))
+        around = np.arange(len(part)) + np.arange(-_NEAR, _NEAR + 1)[:, None]
+        self._around = np.where(part.take(around, mode="clip") == part, around, -1).clip(-1, len(part))
         self.before, self.after = codes[lines.last - 1], self.next(codes[lines.first])
         self.left, self.right = (kinds_as_written().take(chars, mode="clip") for chars in (self.before, self.after))
         self.width = self.size + lines.first - lines.start
@@ -84,20 +85,26 @@ class Page:
 
     def next(self, values: np.ndarray, step: int = 1) -> np.ndarray:
         "For each line, the value of the next; zero if that is in another part."
-        return np.append(values, values.dtype.type(0))[self._neighbours[step]]
+        return self.near(values, step, step)[0]
 
-    def near(self, values: np.ndarray, first: int = -3, last: int = 3) -> np.ndarray:
+    def near(self, values: np.ndarray, first: int = -_NEAR, last: int = _NEAR) -> np.ndarray:
         "A row for each step from `first` to `last`."
-        padded = np.append(values, values.dtype.type(0))
-        return np.array([padded[self._neighbours[step]] for step in range(first, last + 1)])
+        return np.concatenate([values, np.zeros(1, values.dtype)]).take(self._around[_NEAR + first : _NEAR + last + 1])
 
     def total(self, values: np.ndarray) -> np.ndarray:
         "For each line, the sum over its part."
-        return np.bincount(self.part, values)[self.part]
+        return np.add.reduceat(values, self._tops, dtype=int).take(self.part)
+
+
+@cache
+def _table_of(listed: str) -> np.ndarray:
+    table = np.zeros(DROPPED + 1, bool)
+    table[code_points(listed)] = True
+    return table
 
 
 def _among(chars: np.ndarray, listed: str) -> np.ndarray:
-    return (chars[:, None] == code_points(listed)).any(axis=1)
+    return _table_of(listed).take(chars, mode="clip")
 
 
 def _starts_item(codes: np.ndarray, first: np.ndarray) -> np.ndarray:
@@ -127,7 +134,7 @@ def _spaced_verdicts(page: Page) -> np.ndarray:
     short = possible & small & ((page.lines.blanks > 0) | page.next(wrapped, -1))
     return np.select([hyphenated, wrapped, short], [DOUBTFUL, SPACED, DOUBTFUL], APART)
 
-# %% ../../nbs/source/languages/wraps.ipynb #e1490536
+# %% ../../nbs/source/languages/wraps.ipynb #df3ee008
 def _unspaced_verdicts(page: Page) -> np.ndarray:
     lines, latin_left, latin_right = (
         page.lines,
@@ -149,7 +156,8 @@ def _unspaced_verdicts(page: Page) -> np.ndarray:
     indented = (page.next(lines.first - lines.start) > lines.first - lines.start) & ~page.next(page.marked, -1)
     plain = page.open & ~page.marked
     wrapped = regular & narrow & (slack <= 1) & (plain | (page.total(page.marked) <= 2))
-    wrapped |= plain & ~indented & full & prose & (page.near(full & ~ends_sentence).sum(axis=0) >= 2)
+    others = np.where(lines.stops, page.near(full).sum(axis=0), page.near(full & ~ends_sentence).sum(axis=0)) - 1
+    wrapped |= plain & ~indented & full & prose & (others >= 1)
     wrapped |= plain & _among(page.before, "、，（「,") | page.open & _among(
         page.after, "、。，」）ーッャュョっゃゅょをん"
     )
@@ -167,7 +175,7 @@ def _unspaced_verdicts(page: Page) -> np.ndarray:
     spaced = (wrapped & (two_words | (page.before == ord(",")) & (slack > 0)) | at_blank) & (page.before != _HYPHEN)
     return np.select([spaced, wrapped | at_blank, doubtful], [SPACED, JOINED, DOUBTFUL], APART)
 
-# %% ../../nbs/source/languages/wraps.ipynb #c3598a00
+# %% ../../nbs/source/languages/wraps.ipynb #a20f7831
 Mender = Callable[[str, str], int]
 
 
@@ -177,8 +185,9 @@ def _mend(codes: np.ndarray, page: Page, verdicts: np.ndarray) -> None:
     own_blank = (page.next(indent) == 1) & (page.near(indent > 0).sum(axis=0) <= 2) & (page.next(lines.quoting) == 0)
     own_blank |= (page.next(indent) == indent + 1) & (page.next(indent, 2) <= indent) & (indent > 1) & ~page.marked
     own_blank |= (codes[lines.last] == _BLANK) & (page.width + 1 == page.margin)
-    begin = lines.last[at] - (verdicts[at] == UNHYPHENATED)
-    sizes = lines.first[at + 1] - begin
+    quoted = ((lines.quoting > 0) & (page.total(verdicts) > 0)).nonzero()[0]
+    begin = np.concatenate([lines.last[at] - (verdicts[at] == UNHYPHENATED), lines.start[quoted]])
+    sizes = lines.first[np.concatenate([at + 1, quoted])] - begin
     codes[np.repeat(begin - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())] = DROPPED
     codes[lines.stop[(verdicts == SPACED) | (verdicts == JOINED) & own_blank & (page.before != _HYPHEN)]] = _BLANK
 
