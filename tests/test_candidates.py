@@ -86,10 +86,13 @@ def test_known_kinds_of_bad_keyword(case):
         ("まん延防止等重点措置で来客数とも減った。", "まん延防止等重点措置,来客数", "来客数とも"),
         ('<div class="x"><b>配送</b>遅延<br>梱包&#12289;返品</div>', "配送遅延,梱包,返品", "div,class,遅延梱包"),
         ("The fuel cell works. Solar panels generate power.", "fuel cell,solar panels", "fuel cell works,works"),
+        ("The cooling fan runs. The new law limits plastic bags.", "cooling fan,plastic bags", "fan runs,law limits"),
+        ("High shipping costs. No major design changes.", "shipping costs,design changes", "high"),
+        ("容量200MBの男子400mリレーの動画。", "容量,男子400mリレー", "200mb,容量200mb"),
         ("The committee approved budget cuts.", "committee,budget cuts", "committee approved budget cuts"),
         ("Customer service ignored emails. The app freezes constantly.", "customer service,app", "app freezes"),
         ("Will potato flakes work? Please reset my password.", "potato flakes,password", "reset"),
-        ("Warren G. Harding saw Manchester United.", "warren g. harding,manchester united", "united states"),
+        ("Warren G. Harding saw Manchester United.", "warren g. harding,manchester united", "saw"),
     ],
 )  # fmt: skip
 def test_other_inputs_of_those_kinds(text, must, never):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['GRAMMAR', 'ENGLISH', 'describe_english', 'mend_english']
 
-# %% ../../nbs/source/languages/english.ipynb #bf2954d8
+# %% ../../nbs/source/languages/english.ipynb #a8bea691
 import re
 
 from ..characters import Text
@@ -17,7 +17,7 @@ from .english_plurals import join_plurals
 from .english_words import split_english, usual_tags
 from .language import Language
 from .rules import Grammar, Reading
-from .tokens import PAPER_SHIFT, Tagged, Tokens, hashed, number_sentences
+from .tokens import PAPER_SHIFT, STOP, Tagged, Tokens, hashed, number_sentences
 
 # %% ../../nbs/source/languages/english.ipynb #eafa1fa3
 _LISTS = {
@@ -51,7 +51,7 @@ _CORRECTIONS = """
     !STOP [PLURAL+capital] NUMBER -> PROPER  # Notes 2
 """
 
-# %% ../../nbs/source/languages/english.ipynb #ae5c6c1a
+# %% ../../nbs/source/languages/english.ipynb #10be91de
 _ROLES = """
     [IS_NOUN+!one] -> WORD
     IS_NOUN [IS_NOUN] -> CLOSES
@@ -69,6 +69,7 @@ def describe_english(text: Text, tagged: Tagged) -> Tokens:
     tokens = hashed(text, tagged)
     reading, tokens = Reading(GRAMMAR, text, tokens), tokens._replace(tag=usual_tags(text, tokens))
     tag = reading.retagged("corrections", tags_in_context(text, tokens))
+    tag[tokens.bounds[1:] - 1] = STOP  # Whatever the next document starts with.
     paper, roles = reading.outcomes(tag, roles=None, links=None)
     roles |= paper
     for marks in paper, roles:

@@ -6,19 +6,19 @@
 __all__ = ['NOUN', 'ADJECTIVE', 'VERB', 'PARTICIPLE', 'GERUND', 'OTHER', 'CLASSES', 'CUES', 'ROW_BITS', 'IS_OPEN', 'SCALE',
            'find_cues', 'tag_for', 'best_class', 'ends_in_s', 'tags_in_context']
 
-# %% ../../nbs/source/languages/english_context.ipynb #2a817745
+# %% ../../nbs/source/languages/english_context.ipynb #8a1e97b2
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 from ..characters import NEWLINE, UPPER, Text
-from ..compiled import kernel, step
-from ..hashing import BASE, Table, find, key_of
+from ..compiled import kernel, step, wide
+from ..hashing import BASE, Table, find, key_of, word_hash
 from . import tokens as t
 from .english_words import lexicon
 from .tokens import Tokens
 
-# %% ../../nbs/source/languages/english_context.ipynb #6686d83c
+# %% ../../nbs/source/languages/english_context.ipynb #d159709a
 NOUN, ADJECTIVE, VERB, PARTICIPLE, GERUND, OTHER = range(6)  # `VERB` is finite or bare: works, worked, to work.
 CLASSES, CUES, ROW_BITS = 6, 20, 16
 IS_OPEN = t.IS_NOUN | t.any_of(t.ADJECTIVE, t.PARTICIPLE, t.VERB)
@@ -26,12 +26,29 @@ _MAY_BE_FINITE = t.any_of(t.VERB, t.TOPIC, t.AUXILIARY, t.PARTICIPLE)
 _IS_FINITE = t.any_of(t.VERB, t.TOPIC, t.AUXILIARY)
 _ENDS_CLAUSE = t.any_of(t.STOP, t.COMMA, t.PRONOUN, t.SUBJECT, t.AND)
 _MIX, _LOOK_AHEAD = 0x2545F4914F6CDD1D, 8
+_S, _ING, _ED = ord("s"), tuple(map(ord, "ing")), tuple(map(ord, "ed"))
 
-
+# %% ../../nbs/source/languages/english_context.ipynb #9b2c12f7
 @step
-def find_cues(text: Text, tokens: Tokens, usual: np.ndarray, tags: np.ndarray, at: int, rows: np.ndarray) -> None:
+def _can_be_verb(value: np.uint64, last: int, words: Table) -> bool:
+    "Whether the word of this hash and last letter takes -d, -ed, or -ing with or without that letter doubled."
+    base = np.uint64(BASE)
+    for form in range(4):
+        longer = value * base + np.uint64(last if form == 3 else _ED[0]) if form % 2 else value
+        if form < 2:
+            longer = longer * base + np.uint64(_ED[1])
+        else:
+            for letter in _ING:
+                longer = longer * base + np.uint64(letter)
+        if find(words.keys, words.buckets, words.shift, key_of(longer)) >= 0:
+            return True
+    return False
+
+# %% ../../nbs/source/languages/english_context.ipynb #e5f0f1ea
+@step
+def find_cues(text: Text, tokens: Tokens, words: Table, tags: np.ndarray, at: int, rows: np.ndarray) -> None:
     "Fill `rows` for the token `at`. The `tags` before it are settled. No cue looks past a stop."
-    chars, kind, key, end = text.chars, text.kind, tokens.key, tokens.end[at]
+    chars, kind, key, usual, end = text.chars, text.kind, tokens.key, tokens.tag, tokens.end[at]
     this, before, after = usual[at] + 0, tags[at - 1] + 0, usual[at + 1] + 0
     earlier = t.STOP if before == t.STOP else tags[at - 2] + 0
     later = t.STOP if after == t.STOP else usual[at + 2] + 0
@@ -47,7 +64,10 @@ def find_cues(text: Text, tokens: Tokens, usual: np.ndarray, tags: np.ndarray, a
     heading = usual[ahead] == t.STOP and kind[tokens.start[ahead]] == NEWLINE
     clause = tags[back] << 8 | usual[ahead] << 1 | heading
     ending = chars[end - 1] << 8 ^ chars[end - 2] * (end - tokens.start[at] > 1)
-    form = this << 2 | (chars[end - 1] == 115) << 1 | (kind[tokens.start[at]] == UPPER)  # 115 is s.
+    form = this << 3 | (chars[end - 1] == _S) << 1 | (kind[tokens.start[at]] == UPPER)
+    if this == t.PLURAL and t.IS_NOUN[before]:
+        stem = word_hash(chars, kind, wide(tokens.start[at]), end - 1)[0]
+        form |= _can_be_verb(stem, chars[end - 2] + 0, words) << 2
     rows[0], rows[1], rows[2] = word, ending << 8 | this, (ending << 8 ^ chars[end - 3] * (end - tokens.start[at] > 2))
     rows[3], rows[4], rows[5], rows[6] = word + before, word + after, word + clause, word + (before << 8 | after) * _MIX
     rows[7], rows[8], rows[9] = previous + form, following + form, previous + 3 * word
@@ -60,25 +80,9 @@ def find_cues(text: Text, tokens: Tokens, usual: np.ndarray, tags: np.ndarray, a
     for cue in range(CUES):
         rows[cue] = (rows[cue] * (2 * cue + 1) + cue) * _MIX >> 64 - ROW_BITS & (1 << ROW_BITS) - 1
 
-# %% ../../nbs/source/languages/english_context.ipynb #c0474c85
+# %% ../../nbs/source/languages/english_context.ipynb #0ac66dc4
 SCALE = 16  # Weights are log odds, times this.
-_VERB_MARGIN, _ING, _ED = SCALE // 2, tuple(map(ord, "ing")), tuple(map(ord, "ed"))
-
-
-@step
-def _can_be_verb(value: np.uint64, last: int, words: Table) -> bool:
-    "Whether the word of this hash and last letter takes -d, -ed, or -ing with or without that letter doubled."
-    base = np.uint64(BASE)
-    for form in range(4):
-        longer = value * base + np.uint64(last if form == 3 else _ED[0]) if form % 2 else value
-        if form < 2:
-            longer = longer * base + np.uint64(_ED[1])
-        else:
-            for letter in _ING:
-                longer = longer * base + np.uint64(letter)
-        if find(words.keys, words.buckets, words.shift, key_of(longer)) >= 0:
-            return True
-    return False
+_VERB_MARGIN = SCALE // 2
 
 
 @step
@@ -107,15 +111,22 @@ def best_class(scores: np.ndarray) -> int:
 @step
 def ends_in_s(chars: np.ndarray, end: int) -> bool:
     "Whether the word that ends at `end` could be a plural."
-    return chars[end - 1] == 115 and chars[end - 2] != 115
+    return chars[end - 1] == _S and chars[end - 2] != _S
+
+# %% ../../nbs/source/languages/english_context.ipynb #f12e71ae
+_NEAR_MISS, _FAR_MISS, _N = SCALE, 5 * SCALE, ord("n")
 
 
 @kernel
 def _read(text: Text, tokens: Tokens, words: Table, weights: np.ndarray, room: tuple, tags: np.ndarray) -> None:
-    usual, (rows, scores) = tokens.tag, room
+    usual, (rows, scores), chars = tokens.tag, room, text.chars
+    has_verb, closest, needed = False, -1, 0
     for at in range(len(tags)):
+        if tags[at - 1] == t.STOP:
+            article = usual[at] == t.DETERMINER and chars[tokens.start[at]] != _N  # Not "no".
+            has_verb, closest, needed = False, -1, -_FAR_MISS if article else -_NEAR_MISS
         if IS_OPEN[usual[at]] and usual[at] != t.ACRONYM:
-            find_cues(text, tokens, usual, tags, at, rows)
+            find_cues(text, tokens, words, tags, at, rows)
             noun = adjective = verb = participle = gerund = other = 0
             for cue in range(CUES):
                 row = weights[rows[cue]]
@@ -123,13 +134,19 @@ def _read(text: Text, tokens: Tokens, words: Table, weights: np.ndarray, room: t
                 participle, gerund, other = participle + row[PARTICIPLE], gerund + row[GERUND], other + row[OTHER]
             scores[NOUN], scores[ADJECTIVE], scores[VERB] = noun, adjective, verb - _VERB_MARGIN
             scores[PARTICIPLE], scores[GERUND], scores[OTHER] = participle, gerund, other
-            chosen, plural = best_class(scores), ends_in_s(text.chars, tokens.end[at] + 0)
+            chosen, end = best_class(scores), wide(tokens.end[at])
+            plural, lead = ends_in_s(chars, end), verb - max(noun, adjective, participle)
             if chosen == VERB and not (plural or _MAY_BE_FINITE[usual[at]]):
-                sure = scores[VERB] > max(noun, adjective) + SCALE
-                chosen = (
-                    VERB if sure and _can_be_verb(tokens.hash[at], text.chars[tokens.end[at] - 1] + 0, words) else OTHER
-                )
+                sure = lead > _VERB_MARGIN + SCALE and _can_be_verb(tokens.hash[at], chars[end - 1] + 0, words)
+                chosen = VERB if sure else OTHER
             tags[at] = tag_for(usual[at] + 0, chosen, plural)
+            if not has_verb and lead > needed and t.IS_NOUN[tags[at - 1]] and text.kind[tokens.start[at]] != UPPER:
+                stem = word_hash(chars, text.kind, wide(tokens.start[at]), end - 1)[0]
+                if _MAY_BE_FINITE[usual[at]] or plural and _can_be_verb(stem, chars[end - 2] + 0, words):
+                    closest, needed = at, lead
+        has_verb |= _IS_FINITE[tags[at]]
+        if tags[at] == t.STOP and closest >= 0 and not has_verb and text.kind[tokens.start[at]] != NEWLINE:
+            tags[closest] = t.VERB
 
 
 @cache

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Lesson', 'prepared', 'fit_context']
 
-# %% ../../nbs/source/languages/english_fitting.ipynb #f61c6a83
+# %% ../../nbs/source/languages/english_fitting.ipynb #49a4d80c
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..characters import Text, fold
 from ..compiled import kernel
 from . import english_context as e
 from .english_context import CLASSES, CUES, IS_OPEN, best_class, ends_in_s, find_cues, tag_for
-from .english_words import split_english, usual_tags
+from .english_words import lexicon, split_english, usual_tags
 from .tokens import Tokens, hashed
 
 # %% ../../nbs/source/languages/english_fitting.ipynb #df5722be
@@ -31,17 +31,17 @@ def prepared(lessons: Sequence[Lesson]) -> tuple[Text, Tokens, np.ndarray]:
         origin += len(string) + 2
     return text, tokens._replace(tag=usual_tags(text, tokens)), taught[text.end[tokens.end - 1]]
 
-# %% ../../nbs/source/languages/english_fitting.ipynb #2109b6b6
+# %% ../../nbs/source/languages/english_fitting.ipynb #a0f04fb3
 @kernel
 def _learn(
     text: Text, tokens: Tokens, classes: np.ndarray, order: np.ndarray, rate: float, weights: np.ndarray, room: tuple
 ) -> None:
-    (rows, odds, tags), usual = room, tokens.tag
+    (rows, odds, tags, words), usual = room, tokens.tag
     for lesson in order:
         for at in range(tokens.bounds[2 * lesson], tokens.bounds[2 * lesson + 2]):
             if not IS_OPEN[usual[at]]:
                 continue
-            find_cues(text, tokens, usual, tags, at, rows)
+            find_cues(text, tokens, words, tags, at, rows)
             total = 0.0
             for one in range(CLASSES):
                 score = 0.0
@@ -55,13 +55,13 @@ def _learn(
                     weights[row, one] += rate * ((one == classes[at]) - odds[one] / total)
 
 
-def fit_context(lessons: Sequence[Lesson], epochs: int = 6) -> np.ndarray:
+def fit_context(lessons: Sequence[Lesson], epochs: int = 8) -> np.ndarray:
     "Weights for `tags_in_context`."
     (text, tokens, classes), rng = prepared(lessons), np.random.default_rng(0)
     weights, room = (
         np.zeros((1 << e.ROW_BITS, CLASSES)),
-        (np.empty(CUES, np.int64), np.empty(CLASSES), tokens.tag.copy()),
+        (np.empty(CUES, np.int64), np.empty(CLASSES), tokens.tag.copy(), lexicon()),
     )
     for epoch in range(epochs):
         _learn(text, tokens, classes, rng.permutation(len(lessons)), 0.05 / (1 + epoch), weights, room)
-    return np.where(abs(weights) < 0.08, 0, weights * e.SCALE).round().clip(-127, 127).astype(np.int8)
+    return np.where(abs(weights) < 0.04, 0, weights * e.SCALE).round().clip(-127, 127).astype(np.int8)

@@ -40,7 +40,7 @@ NAME_CLUES = """
 _MOST_TOKENS, _MOST_TITLES = 12, 50  # In a name; and in a document, to be sought outside quotation marks too.
 Name = tuple[int, int]  # Its first and last tokens.
 
-# %% ../../nbs/source/languages/japanese_names.ipynb #3bbce591
+# %% ../../nbs/source/languages/japanese_names.ipynb #ce6b2bff
 def _quoted(tokens: Tokens, clues: np.ndarray) -> Iterator[Name]:
     first = (clues & (TITLE | QUOTATION) > 0).nonzero()[0] + 1
     if not len(first):
@@ -49,6 +49,7 @@ def _quoted(tokens: Tokens, clues: np.ndarray) -> Iterator[Name]:
     tags, unjoined = tokens.tag.take(window, mode="clip"), tokens.roles.take(window[:, 1:], mode="clip") & JOINS == 0
     stop, title = first + ((tags == t.QUOTE) | (tags == t.STOP)).argmax(axis=1), clues[first - 1] == TITLE
     closed = (tokens.tag[stop] == t.QUOTE) | title & (tokens.tag.take(stop + 1, mode="clip") == t.QUOTE)
+    closed &= tokens.bounds.searchsorted(stop + 1, "right") == tokens.bounds.searchsorted(first, "right")
     ends_in_noun, is_run = tokens.roles[stop - 1] & CLOSES > 0, unjoined.argmax(axis=1) + 1 >= stop - first
     fits = closed & (first < stop) & (title | ends_in_noun) & ~(is_run & ends_in_noun)
     found = defaultdict[tuple[int, bytes], list[int]](list)

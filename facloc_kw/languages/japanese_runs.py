@@ -44,10 +44,12 @@ _ROLES = """
     [SUFFIX] -> CLOSES
 """
 
-# %% ../../nbs/source/languages/japanese_runs.ipynb #fcd5c24a
+# %% ../../nbs/source/languages/japanese_runs.ipynb #fd221f02
 _SEAMS = """
     [!IN_PHRASE] -> NOTHING
     !IN_PHRASE [*] -> NOTHING
+    IS_NOUN [NUMBER+digit+tight] メートル|キロ IS_NOUN+tight -> JOINS
+    IS_NOUN [NUMBER+ends_latin+tight] IS_NOUN+tight -> JOINS  # 男子400mリレー
     !NUMBER|PREFIX|LINK [NUMBER+digit] $measure -> NOTHING
     !NUMBER|PREFIX|LINK|IS_LATIN [NUMBER+digit+ends_latin] -> NOTHING
     !NUMBER|PREFIX|LINK [NUMBER+digit] 万|億|千|兆 -> NOTHING

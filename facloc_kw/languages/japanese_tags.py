@@ -26,7 +26,7 @@ CLASSES = """
     [IS_COMMON_NOUN|IS_NAME+sign] -> SIGN
 """
 
-# %% ../../nbs/source/languages/japanese_tags.ipynb #44ff30d0
+# %% ../../nbs/source/languages/japanese_tags.ipynb #d453f77a
 LISTS |= {
     "vague": """本稿 本書 本誌 本件 本年 本年度 当該 上記 下記 前述 後述 上述 以下 以上 筆者 弊社 当社 貴社 御社
         同社 同氏 同日 今回 今後 今年 今年度 昨年 昨年度 来年 来年度 前年 前年度 今月 先月 来月 本日 昨日 近年
@@ -37,7 +37,7 @@ LISTS |= {
         本項 各項 前号 同号 次号 各号 前条 同条 次条 本条 各条 同法 本法 本章 次章 前章 本節 次節 前節 平素 拝啓 敬具
         前略 草々 御中 各位 恐縮 幸い 幸甚 標記 取り急ぎ 引き続き 多少 若干 だいぶ ダメ 駄目 だめ ホント ほんと
         マジ""",
-    "light": "気 方 かた 他 次 物 者 様 所 訳 筈 程 旨 由 辺 辺り あたり 共 件 的 毎 度 ごと 風 ふう 奴 やつ 由 儘 侭",
+    "light": "とも 気 方 かた 他 次 物 者 様 所 訳 筈 程 旨 由 辺 辺り あたり 共 件 的 毎 度 ごと 風 ふう 奴 やつ 由 儘 侭",
     "adverb": """本当 ほんとう 実 非常 特 主 単 更 既 常 逆 別 一緒 一気 絶対 実際 最初 最後 同時 滅多 一度 一概
         互い 仮 現 誠 真 割 余計 順 順番 一斉 早め 多め 少なめ 事前 個別 一般 大幅 本格 徐々 次々 因み ちなみ 流石
         さすが 無事 勝手 普通""",
@@ -70,7 +70,9 @@ EMPTY_NOUNS = """
     IS_NAME|IS_LATIN [OF] $named_after -> LINK
     IS_NOUN+katakana [OF] 定理|法則|公式|方程式|不等式|補題|パラドックス -> LINK
     [$vague+!VERB|PARTICIPLE] -> FORMAL
-    [引き続き] -> MODIFIER
+    [引き続き|そもそも] -> MODIFIER
+    [並び|ならび] に -> AND
+    IN_PHRASE [含め|含む|除き|除く] -> VERB
     !IN_PHRASE [$light] !IN_PHRASE -> FORMAL
     !IN_PHRASE [$light] $plural -> FORMAL
     !IN_PHRASE [$adverb] に -> MODIFIER
@@ -112,7 +114,7 @@ EMPTY_NOUNS = """
     $legal_form [会社] !IS_GRAMMAR|IS_PUNCTUATION -> FORMAL
 """
 
-# %% ../../nbs/source/languages/japanese_tags.ipynb #df17885a
+# %% ../../nbs/source/languages/japanese_tags.ipynb #264e5a6e
 LISTS |= {
     "time": "年 年度 年代 年間 月 日 日間 時 時半 時間 分 分間 秒 世紀 週 週間 か月 ヶ月 カ月 ヵ月 箇月 歳 才",
     "weekday": "火 水 木 金 土",
@@ -128,7 +130,7 @@ DATES_AND_PREDICATES = """
     NUMBER [$time] !IN_TERM -> DATE
     NUMBER [$time] !one -> DATE  # Not 万年筆, "fountain pen".
     OPEN [$time|$weekday] CLOSE -> DATE
-    NUMBER [号] IS_NOUN -> KEEP  # 第一号被保険者 is a class of the insured.
+    NUMBER [号|回] IS_NOUN+tight -> KEEP  # 第一号被保険者 is a class of the insured.
     第 NUMBER [$division] -> DATE
     NUMBER NUMBER [$division] -> DATE
     !IN_PHRASE [$exhibit] NUMBER+digit -> DATE

@@ -11,10 +11,11 @@ from ..characters import DIGIT, LOWER, NEWLINE, SPACE, UPPER, code_points
 from ..compiled import kernel, step
 from .tokens import ACRONYM, LATIN, NUMBER, OTHER
 
-# %% ../../nbs/source/languages/terms.ipynb #b2672c1e
+# %% ../../nbs/source/languages/terms.ipynb #843702a2
 LONGEST_TERM = 64
 _DOT, _SLASH, _COMMA, _COLON, _APOSTROPHE, _PLUS, _SHARP, _AT, _DASH, _S = map(ord, "./,:'+#@-s")
 _ALWAYS, _AFTER_ADDRESS = tuple(map(ord, "-_&")), tuple(map(ord, ')>"]'))
+_UNITS = tuple(map(ord, "bzwvhl"))  # The last letters of common units.
 _DOT_NET, _WWW, _SCHEME = (code_points(word).copy() for word in (".net", "www.", "://"))
 
 
@@ -53,7 +54,7 @@ def _holds(chars: np.ndarray, kind: np.ndarray, start: int, at: int) -> bool:
         return before != LOWER and after != LOWER and kind[at + 2] != LOWER
     return sign in _ALWAYS or (sign == _PLUS and at - start == 1)
 
-# %% ../../nbs/source/languages/terms.ipynb #e8e5b503
+# %% ../../nbs/source/languages/terms.ipynb #780a5d0a
 @kernel
 def read_term(chars: np.ndarray, kind: np.ndarray, start: int) -> tuple[int, int]:
     "The end and the tag of the term at `start`."
@@ -81,6 +82,10 @@ def read_term(chars: np.ndarray, kind: np.ndarray, start: int) -> tuple[int, int
     if at - start > LONGEST_TERM:
         return at, OTHER
     quantity = kind[start] == DIGIT and not capitals and not dashes and small <= 3  # 10km, 1st, 1990s
+    letters = small + capitals  # 200MB, 2.4GHz and 100W are quantities too; 5G, 3D and 1B are not.
+    quantity |= (
+        kind[start] == DIGIT and chars[at - 1] in _UNITS and digits + letters > 2 and letters <= 3 and not dashes
+    )
     if quantity or not small + capitals or (digits >= 8 and small + capitals <= 2):
         return at, NUMBER
     return at, ACRONYM if capitals > 1 or (capitals and not small and at - start > 1) else LATIN

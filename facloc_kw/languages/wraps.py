@@ -64,7 +64,7 @@ def _lines(codes: np.ndarray, stops: np.ndarray) -> Lines:
     _measure(codes, kinds_as_written(), lines)
     return lines
 
-# %% ../../nbs/source/languages/wraps.ipynb #05c79cf4
+# %% ../../nbs/source/languages/wraps.ipynb #65a0b01c
 _NEAR = 3  # Lines.
 
 
@@ -81,7 +81,7 @@ class Page:
         self.width = self.size + lines.first - lines.start
         self.margin = self.near(self.width).max(axis=0)
         self.open = (self.size > 0) & (self.next(self.size) > 0) & (self.next(lines.quoting) == lines.quoting)
-        self.marked = self.next(_starts_item(codes, lines.first))
+        self.marked = self.next(_starts_item(codes, lines))
 
     def next(self, values: np.ndarray, step: int = 1) -> np.ndarray:
         "For each line, the value of the next; zero if that is in another part."
@@ -107,9 +107,9 @@ def _among(chars: np.ndarray, listed: str) -> np.ndarray:
     return _table_of(listed).take(chars, mode="clip")
 
 
-def _starts_item(codes: np.ndarray, first: np.ndarray) -> np.ndarray:
+def _starts_item(codes: np.ndarray, lines: Lines) -> np.ndarray:
     "Whether a line starts with a bullet, or with a label such as 1. or (a)."
-    one, two, three = (codes.take(first + step, mode="clip") for step in range(3))
+    one, two, three = (codes.take(lines.first + step, mode="clip") for step in range(3))
     kind, following = kinds_as_written().take(one, mode="clip"), kinds_as_written().take(three, mode="clip")
     bullet = (
         (kind == SYMBOL)
@@ -117,6 +117,9 @@ def _starts_item(codes: np.ndarray, first: np.ndarray) -> np.ndarray:
         & ((one != _HYPHEN) | (two < 65) | (two > 122))
     )
     numbered = (kind >= DIGIT) & (kind <= LOWER) & _among(two, ".．)）") & ((following < DIGIT) | (following > UPPER))
+    numbered |= (
+        (kind == DIGIT) & (two == _DOT) & (codes[lines.first + lines.first_word - 1] == _DOT) & (lines.blanks > 0)
+    )
     return bullet | numbered | _among(one, "(（") & _among(three, ")）")
 
 # %% ../../nbs/source/languages/wraps.ipynb #4880e75b
@@ -134,7 +137,7 @@ def _spaced_verdicts(page: Page) -> np.ndarray:
     short = possible & small & ((page.lines.blanks > 0) | page.next(wrapped, -1))
     return np.select([hyphenated, wrapped, short], [DOUBTFUL, SPACED, DOUBTFUL], APART)
 
-# %% ../../nbs/source/languages/wraps.ipynb #df3ee008
+# %% ../../nbs/source/languages/wraps.ipynb #716382b3
 def _unspaced_verdicts(page: Page) -> np.ndarray:
     lines, latin_left, latin_right = (
         page.lines,
@@ -152,12 +155,13 @@ def _unspaced_verdicts(page: Page) -> np.ndarray:
         & (2 * page.total(narrow & (slack <= 1)) >= page.total(page.open))
     )
     regular &= (lines.columns >= 30) | (page.total(exact) >= 3)
-    full = narrow & (lines.columns >= 30) & (slack <= 2 + 8 * (latin_right & (page.lines.hiragana > 0)))
+    full = narrow & (lines.columns >= 30) & (slack <= 2 + 12 * ((page.after < 128) & (lines.hiragana > 0)))
     indented = (page.next(lines.first - lines.start) > lines.first - lines.start) & ~page.next(page.marked, -1)
     plain = page.open & ~page.marked
     wrapped = regular & narrow & (slack <= 1) & (plain | (page.total(page.marked) <= 2))
+    long_prose = (lines.columns >= 56) & (lines.hiragana >= 3) & (page.next(lines.stops) > 0)
     others = np.where(lines.stops, page.near(full).sum(axis=0), page.near(full & ~ends_sentence).sum(axis=0)) - 1
-    wrapped |= plain & ~indented & full & prose & (others >= 1)
+    wrapped |= plain & ~indented & full & prose & ((others >= 1) | long_prose)
     wrapped |= plain & _among(page.before, "、，（「,") | page.open & _among(
         page.after, "、。，」）ーッャュョっゃゅょをん"
     )
