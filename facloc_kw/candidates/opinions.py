@@ -24,7 +24,7 @@ from ..languages.opinions import reader_of
 from ..languages.opinions import statements as s
 from ..languages.tokens import IS_LATIN, IS_NAME, STOP, Tokens
 
-# %% ../../nbs/source/candidates/opinions.ipynb #811e21ce
+# %% ../../nbs/source/candidates/opinions.ipynb #485ee6ae
 _MOODS = (1 << 30) - 1  # The rest of an ending is the conjugation, which the lemma's hash has already.
 _JOINT, _MOOD = 0x9E3779B97F4A7C15, 0xD1B54A32D192ED03
 NOUN, HEAD, WHOLE = range(3)
@@ -43,11 +43,10 @@ def _hash_statements(
     rows: np.ndarray, written: tuple[np.ndarray, ...], lemmas: tuple[np.ndarray, ...], keys: np.ndarray
 ) -> None:
     for at in range(len(rows)):
-        row, (hashes, powers) = rows[at], written
+        row = rows[at]
+        hashes, powers = written if row.kind == s.LISTED else lemmas
         noun = _run_hash(hashes, powers, wide(row.noun_first), row.noun_last + 1)
-        head = _run_hash(hashes, powers, wide(row.head_first), wide(row.head_last))
-        hashes, powers = written if row.kind in (s.THING, s.LISTED) else lemmas
-        head = head * powers[row.head_last] + hashes[row.head_last]
+        head = _run_hash(hashes, powers, wide(row.head_first), row.head_last + 1)
         moods = np.uint64(row.ending & _MOODS) * np.uint64(_MOOD)
         whole = (noun * np.uint64(BASE) + np.uint64(row.joint >> 1)) * np.uint64(_JOINT) + head + moods
         keys[NOUN, at], keys[HEAD, at], keys[WHOLE, at] = key_of(noun), key_of(head), key_of(whole)
@@ -74,12 +73,13 @@ def _with_offered(rows: np.ndarray, offered: Occurrences, tokens: Tokens, lemmas
     listed["noun_last"], listed["kind"] = -1, s.LISTED
     return np.concatenate([rows, listed])
 
-# %% ../../nbs/source/candidates/opinions.ipynb #0bf7af8d
+# %% ../../nbs/source/candidates/opinions.ipynb #942fcf88
 @dataclass(eq=False)
 class Said:
     "The statements of a batch, which spell its candidates. `rows` are by occurrence, the rest by candidate."
 
     language: str
+    bounds: np.ndarray  # Those of the tokens.
     rows: np.ndarray
     debuts: np.ndarray
     keys: np.ndarray  # The keys of the noun, the head and the whole.
@@ -101,7 +101,7 @@ def _pieces(
     documents: Sequence[Document], text: Text, tokens: Tokens, lemmas: Tokens, debuts: np.ndarray
 ) -> tuple[AsWritten, np.ndarray]:
     first, head = np.concatenate([debuts["noun_first"], debuts["head_first"]]), debuts["head_last"]
-    inflects = (debuts["kind"] != s.THING) & (debuts["kind"] != s.LISTED)
+    inflects = debuts["kind"] != s.LISTED
     start = tokens.start[first]
     noun_end = np.where(debuts["noun_last"] < 0, 0, tokens.end[debuts["noun_last"]])
     end = np.concatenate([noun_end, np.where(inflects, lemmas.end[head], tokens.end[head])])
@@ -110,7 +110,7 @@ def _pieces(
     capitalised = (text.kind[start] == UPPER) & (text.kind.take(start + 1, mode="clip") != UPPER)
     return AsWritten(documents, text.start[start], ends), opens & capitalised
 
-# %% ../../nbs/source/candidates/opinions.ipynb #cf1704bb
+# %% ../../nbs/source/candidates/opinions.ipynb #e4e36b3f
 _DOCUMENT = 0x2545F4914F6CDD1  # Added to an identity for each document, so that one sort groups them all.
 
 
@@ -133,7 +133,7 @@ def find_opinions(
     owner, debuts = debut.searchsorted(earliest).astype(np.int32)[same], rows.take(debut)
     keys, senses = _keys(debuts, tokens, lemmas, False), senses.take(debut, axis=1)
     found = Candidates(keys[WHOLE], senses[WHOLE], debut, debut.searchsorted(stretches), owner, first, last, stretches)
-    return found, Said(language.name, rows, debuts, keys, senses, *_pieces(documents, text, tokens, lemmas, debuts))
+    return found, Said(language.name, tokens.bounds, rows, debuts, keys, senses, *_pieces(documents, text, tokens, lemmas, debuts))
 
 
 def _found_in(phrases: Sequence[str], language: Language) -> tuple[Candidates, Said]:
@@ -146,14 +146,16 @@ def statements_in(text: str, lang: str) -> list[str]:
     found, said = _found_in([text], LANGUAGES[lang])
     return said(np.unique(found.owner[said.rows["traits"] & s.PART == 0]))
 
-# %% ../../nbs/source/candidates/opinions.ipynb #d0b0c6ac
+# %% ../../nbs/source/candidates/opinions.ipynb #6b1de544
 def opinion_identities(phrases: Sequence[str], language: Language) -> np.ndarray:
     "The three identities that each phrase may have as a candidate."
     (found, said), literal = _found_in(phrases, language), phrase_keys(phrases, language)
     phrase, meant = np.repeat(np.arange(len(phrases)), np.diff(found.stretches)), literal[:, 0].copy()
     np.minimum.at(first := np.full(len(phrases), np.inf), phrase, found.first)
     np.maximum.at(last := np.zeros(len(phrases)), phrase, found.last)
-    spans = (found.first == first[phrase]) & (found.last == last[phrase]) & (said.rows["kind"] != s.THING)
+    spans = (found.first == first[phrase]) & (found.last == last[phrase])
+    whole = found.last - found.first == (np.diff(said.bounds)[1::2] - 2)[phrase]
+    spans &= whole | (said.rows["kind"] != s.THING)
     meant[phrase[spans]] = found.identity[found.owner[spans]]
     return np.column_stack([meant, literal])
 

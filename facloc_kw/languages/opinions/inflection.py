@@ -4,8 +4,9 @@
 
 # %% auto #0
 __all__ = ['CONJUGATIONS', 'NOT', 'DO', 'CAN', 'PASSIVE', 'CAUSE', 'HARD', 'TRYING', 'EASY', 'EXCESS', 'BECOME', 'FAVOUR',
-           'RECEIVE', 'SEEM', 'WISH', 'WANT', 'MUST', 'SHOULD', 'MAY', 'BAN', 'IF', 'ONCE', 'BITS', 'LAST_MOOD',
-           'MOST_MOODS', 'CONJUGATION_SHIFT', 'conjugation_of', 'form_of', 'spelled_ending']
+           'RECEIVE', 'HAVE_DONE', 'SEEM', 'RARELY', 'LESS', 'WISH', 'HOPE', 'WANT', 'MUST', 'SHOULD', 'BETTER', 'MAY',
+           'BAN', 'ASK', 'IF', 'ONCE', 'BITS', 'LAST_MOOD', 'MOST_MOODS', 'CONJUGATION_SHIFT', 'MOODS',
+           'conjugation_of', 'form_of', 'spelled_ending']
 
 # %% ../../../nbs/source/languages/opinions/inflection.ipynb #a852097b
 from functools import lru_cache
@@ -48,12 +49,12 @@ def conjugation_of(kind: str, form: str) -> tuple[str, int]:
         return _FIVE_ROWS.get(kind[kind.index("行") - 1], "う"), 1 + (will or fused)
     return "", 0
 
-# %% ../../../nbs/source/languages/opinions/inflection.ipynb #b49da041
+# %% ../../../nbs/source/languages/opinions/inflection.ipynb #0ecaa3b2
 # Saved files hold keys made from these numbers too.
 (
-    NOT, DO, CAN, PASSIVE, CAUSE, HARD, TRYING, EASY, EXCESS, BECOME, FAVOUR, RECEIVE, SEEM,
-    WISH, WANT, MUST, SHOULD, MAY, BAN, IF, ONCE,
-) = range(1, 22)  # fmt: skip
+    NOT, DO, CAN, PASSIVE, CAUSE, HARD, TRYING, EASY, EXCESS, BECOME, FAVOUR, RECEIVE, HAVE_DONE,
+    SEEM, RARELY, LESS, WISH, HOPE, WANT, MUST, SHOULD, BETTER, MAY, BAN, ASK, IF, ONCE,
+) = range(1, 28)  # fmt: skip
 _MOODS = {
     NOT: ("aな-い", "sくな-い", "sではな-い"),
     DO: ("uように-する", "sく-する", "s-する"),
@@ -67,13 +68,19 @@ _MOODS = {
     BECOME: ("uようにな-ル", "sくな-ル", "sにな-ル"),
     FAVOUR: ("tくれ-る", "sくしてくれ-る", "sしてくれ-る"),
     RECEIVE: ("tもらえ-る", "sくしてもらえ-る", "sしてもらえ-る"),
+    HAVE_DONE: ("tもら-う", "sくしてもら-う", "sしてもら-う"),
     SEEM: ("iそう-", "sそう-", "sそう-"),
-    WISH: ("tほし-い", "uと-いい", "sだと-いい"),
+    RARELY: ("uことが少な-い", "uことが少な-い", "sなことが少な-い"),
+    LESS: ("uほどではな-い", "uほどではな-い", "sというほどではな-い"),
+    WISH: ("tほし-い", "sくあってほし-い", "sであってほし-い"),
+    HOPE: ("uと-いい", "uと-いい", "sだと-いい"),
     WANT: ("iた-い", "sくありた-い", "sでありた-い"),
     MUST: ("aないといけな-い", "sくないといけな-い", "sでないといけな-い"),
     SHOULD: ("uべき-", "sくあるべき-", "sであるべき-"),
+    BETTER: ("uほうが-いい", "uほうが-いい", "sなほうが-いい"),
     MAY: ("tも-いい", "sくても-いい", "sでも-いい"),
     BAN: ("tはいけな-い", "sくてはいけな-い", "sではいけな-い"),
+    ASK: ("uか-", "uか-", "sか-"),
     IF: ("uなら-", "sければ-", "sなら-"),
     ONCE: ("uと-", "sかったら-", "sだったら-"),
 }
@@ -89,21 +96,22 @@ def form_of(conjugation: str, form: str) -> str:
     "The ending of one of the forms a, i, t, u and s."
     return "よ" * (conjugation == "いい") if form == "s" else _FORMS[conjugation].split(",")["aitu".index(form)]
 
-# %% ../../../nbs/source/languages/opinions/inflection.ipynb #b1f80807
+# %% ../../../nbs/source/languages/opinions/inflection.ipynb #c3ce221c
 BITS, LAST_MOOD, MOST_MOODS = 5, 31, 6
 CONJUGATION_SHIFT = BITS * MOST_MOODS
+MOODS = (1 << CONJUGATION_SHIFT) - 1
+
+
+_AFTER_NOT = {NOT: "sくはな-い", WISH: "uでほし-い", HOPE: "sければ-いい", DO: "uように-する", SEEM: "sさそう-"}
 
 
 def _put_on(stem: str, conjugation: str, mood: int, before: int) -> tuple[str, str]:
-    negative = conjugation == "い" and (before == NOT or not before and stem == "な")
-    if negative and before and mood in (NOT, WISH):
-        return stem + ("くはな" if mood == NOT else "いでほし"), "い"
     if mood in (PASSIVE, CAUSE) and conjugation in ("る", "来る", "する"):
         link = "さ" if conjugation == "する" else form_of(conjugation, "a") + ("ら" if mood == PASSIVE else "さ")
         return stem + link + ("れ" if mood == PASSIVE else "せ"), "る"
-    if mood == SEEM and (negative or conjugation == "いい"):
-        return stem + form_of(conjugation, "s") + "さそう", ""
     rule = _MOODS[mood][2 if not conjugation else conjugation in ("い", "いい")]
+    if before == NOT or conjugation == "いい" and mood == SEEM:
+        rule = _AFTER_NOT.get(mood, rule)
     added, becomes = rule[1:].split("-")
     return stem + form_of(conjugation, rule[0]) + added, becomes
 

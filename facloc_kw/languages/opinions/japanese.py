@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['JOINTS', 'JAPANESE']
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #391dd6a1
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #5a4b7ad3
 import numpy as np
 
 from ...characters import Text
@@ -16,219 +16,183 @@ from . import tails as tl
 from . import vocabulary as v
 from . import words as w
 from .chunks import END, MANNER, chunks_of
+from .folding import GONE, fold_chunks, is_named
 from .words import Words
 from ..tokens import Tokens
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #a0ea4feb
-_GONE = END + 1
-_UNREAL = s.NEGATED | s.WISHED | s.SUPPOSED
-
-
-@step
-def _is_named(words: Words, noun: np.record) -> bool:
-    "Whether a chunk names something, unlike a pronoun, a count or a formal noun."
-    counted = words.word_class[noun.first] == w.NUMBER and noun.last - noun.first < 4
-    return not (noun.lists & v.FORMAL or counted or words.word_class[noun.first] in (w.PRONOUN, w.SUFFIX))
-
-
-@step
-def _belongs_to_next(words: Words, this: np.record, after: np.record, beyond: np.record) -> bool:
-    verb = words.number[after.last] if after.first == after.last else 0
-    if this.kind == s.THING and after.kind in (s.THING, s.EQUATION):
-        return this.link == tl.OF and after.lists & v.RELATIONAL > 0 and _is_named(words, this)
-    if this.kind == s.THING:
-        becomes = verb in (w.NARU, w.ARU, w.SURU) and (this.link == tl.TO or words.number[this.last + 1] == w.TO)
-        idiom = this.link == tl.TO and this.lists & v.IDIOM > 0 and after.kind == s.ACTION
-        return this.link == tl.ONLY or idiom or becomes and not this.lists & (v.FORMAL | v.VAGUE)
-    if this.link == MANNER:
-        return after.kind == s.ACTION and words.word_class[after.last] != w.ADVERB or verb == w.NAI
-    denied = (
-        after.traits
-        if after.kind != s.THING
-        else beyond.traits
-        if after.link in (tl.SUBJECT, tl.TOPIC, tl.ALSO, tl.OBJECT)
-        else 0
-    )
-    return this.kind == s.QUALITY and this.traits & s.ATTRIBUTIVE > 0 and denied & _UNREAL > 0
-
-
-@step
-def _fold(words: Words, chunks: np.ndarray) -> None:
-    for at in range(len(chunks) - 2):
-        this, after = chunks[at], chunks[at + 1]
-        changes = words.number[after.last] in (w.NARU, w.SURU)
-        if this.link == MANNER and (this.lists & v.DEGREE or words.number[this.last] == w.TEKI) and not changes:
-            this.kind = _GONE
-        elif (
-            this.kind == s.QUALITY
-            and this.lists & v.DEGREE
-            and after.kind == s.QUALITY
-            and this.last + 1 == after.first
-        ):
-            this.kind = _GONE  # すごい広い
-        elif this.kind < END and after.kind < END and this.stop == after.first:
-            if _belongs_to_next(words, this, after, chunks[at + 2]):
-                kept = after.lists & (v.TRANSITIVE | v.TELLING | v.FEELING | v.TIME)
-                after.first, after.lists, this.kind = this.first, kept | this.lists & v.TELLING, _GONE
-            elif this.link == MANNER:
-                this.link = tl.AND
-
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #a50a9d28
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #3c8b1b29
 JOINTS = "", "", "が", "は", "を", "を", "に", "に", "から", "から"
 _GA, _WA, _WO, _NI, _KARA = 2, 3, 4, 6, 8
 _SU = m.CONJUGATIONS.index("す")
+_OBJECT_IS_SUBJECT = 1 << m.PASSIVE | 1 << m.CAN | 1 << m.HARD | 1 << m.TRYING | 1 << m.EASY
+
+
+@step
+def _moods(predicate: np.record) -> int:
+    "A bit for each mood that a predicate has."
+    bits = 0
+    for place in range(m.MOST_MOODS):
+        bits |= 1 << (predicate.ending >> m.BITS * place & m.LAST_MOOD)
+    return bits
 
 
 @step
 def _is_adjectival(predicate: np.record) -> bool:
-    moods = predicate.ending >> m.BITS if predicate.ending & m.LAST_MOOD == m.NOT else predicate.ending
-    return predicate.kind != s.ACTION or moods & m.LAST_MOOD in (m.HARD, m.TRYING, m.EASY)
+    return predicate.kind != s.ACTION or _moods(predicate) & (1 << m.HARD | 1 << m.TRYING | 1 << m.EASY) > 0
 
 
 @step
 def _subject_joint(noun: np.record, predicate: np.record) -> int:
-    "が, unless the noun may be the object of a verb."
-    moods, active = predicate.ending & (1 << m.CONJUGATION_SHIFT) - 1, True
-    while moods:
-        active, moods = (
-            active and moods & m.LAST_MOOD not in (m.PASSIVE, m.CAN, m.HARD, m.TRYING, m.EASY),
-            moods >> m.BITS,
-        )
-    transitive = predicate.lists & v.TRANSITIVE or predicate.ending >> m.CONJUGATION_SHIFT == _SU
-    doubtful = predicate.kind == s.ACTION and active and (transitive or predicate.traits & s.WISHED)
-    return _WA if doubtful and noun.link != tl.SUBJECT else _GA
+    moods, lists = _moods(predicate), predicate.lists
+    transitive = lists & v.TRANSITIVE or predicate.ending >> m.CONJUGATION_SHIFT == _SU
+    transitive |= moods & 1 << m.DO and not lists & v.TELLING or moods & (1 << m.WISH | 1 << m.WANT | 1 << m.HAVE_DONE)
+    return _WA if transitive and not moods & _OBJECT_IS_SUBJECT and noun.link != tl.SUBJECT else _GA
+
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #7f6a00e2
+@step
+def _is_time(words: Words, noun: np.record) -> bool:
+    return noun.lists & v.TIME > 0 or words.word_class[noun.last] == w.ADVERBIAL and noun.first == noun.last
+
+
+@step
+def _chunk_before(words: Words, chunks: np.ndarray, at: int) -> int:
+    "The nearest chunk before `at`, past degrees and counts."
+    at -= 1
+    while chunks[at].kind == GONE or chunks[at].kind == s.THING and not (chunks[at].link or is_named(words, chunks[at])):
+        at -= 1
+    return at
+
+
+@step
+def _object(words: Words, chunks: np.ndarray, at: int) -> int:
+    "The object of the predicate at `at`, or -1."
+    if chunks[at].kind != s.ACTION and not _moods(chunks[at]) & 1 << m.DO:
+        return -1
+    for _ in range(3):
+        at = _chunk_before(words, chunks, at)
+        if chunks[at].kind != s.THING or words.word_class[chunks[at].stop] == w.COMMA:
+            break
+        if chunks[at].link == tl.OBJECT:
+            return at
+    return -1
+
+
+@step
+def _neighbour(words: Words, before: np.record, this: np.record, modifies: bool) -> int:
+    "The joint with which the noun just before a predicate could be its own, or 0."
+    if before.kind != s.THING or before.taken or _is_time(words, before) or not is_named(words, before):
+        return 0
+    if before.link == tl.UNMARKED and words.word_class[before.stop] != w.COMMA:
+        return 0 if this.kind == s.EQUATION or modifies else _subject_joint(before, this)
+    if before.link == tl.OF:
+        return _GA * (this.lists & v.MEASURE > 0 and this.traits & s.ATTRIBUTIVE > 0)
+    if before.stop != this.first or this.kind == s.EQUATION:
+        return 0
+    return _KARA if before.link == tl.FROM else _NI * (before.link == tl.TO and not (modifies and _is_adjectival(this)))
 
 
 @step
 def _own_noun(words: Words, chunks: np.ndarray, at: int, subject: int, topic: int) -> tuple[int, int]:
     "The chunk that the predicate at `at` is said of, or -1, and the joint between them."
-    this, after, near = chunks[at], chunks[at + 1], at - 1
-    while (
-        chunks[near].kind == _GONE
-        or chunks[near].kind == s.THING
-        and not _is_named(words, chunks[near])
-        and not chunks[near].link
-    ):
-        near -= 1
-    before, adjectival = chunks[near], _is_adjectival(this)
-    link = before.link if before.kind == s.THING and _is_named(words, before) and not before.taken else -1
-    timely = before.lists & v.TIME or words.word_class[before.last] == w.ADVERBIAL
-    modifies = this.traits & s.ATTRIBUTIVE and not after.lists & (v.FORMAL | v.VAGUE)
-    oblique = _NI if link == tl.TO else _KARA if link == tl.FROM else 0
-    oblique *= not timely and before.stop == this.first and not (modifies and adjectival)
-    if before.kind == s.THING and before.link == tl.OBJECT and this.kind == s.ACTION:
-        return near if link >= 0 else -1, _WO
-    unmarked = link == tl.UNMARKED and words.word_class[before.stop] != w.COMMA and not timely
-    if unmarked and subject < 0 and this.kind != s.EQUATION and not modifies:
-        return near, _subject_joint(before, this)
-    if link == tl.OF and this.lists & v.MEASURE and this.traits & s.ATTRIBUTIVE and not timely:
-        return near, _GA
-    if oblique and this.kind == s.QUALITY and subject < 0:
-        return near, oblique
-    if modifies and adjectival and (subject != near or after.link == tl.OBJECT or after.kind == s.EQUATION):
+    this, after, near, taken = chunks[at], chunks[at + 1], _chunk_before(words, chunks, at), _object(words, chunks, at)
+    if taken >= 0:
+        return taken if is_named(words, chunks[taken]) else -1, _WO
+    modifies = this.traits & s.ATTRIBUTIVE > 0 and not after.lists & (v.FORMAL | v.VAGUE)
+    joint = _neighbour(words, chunks[near], this, modifies)
+    if joint and (chunks[near].link == tl.OF or subject < 0 and (joint < _WO or this.kind == s.QUALITY)):
+        return near, joint
+    if modifies and _is_adjectival(this) and (subject != near or after.link == tl.OBJECT):
         subject = -1
     noun = subject if subject >= 0 or modifies else topic
-    if noun >= 0 and not (
-        chunks[noun].lists & v.VAGUE and this.kind == s.ACTION and not this.lists & (v.LIGHT | v.TELLING)
-    ):
-        return noun, _subject_joint(chunks[noun], this)
-    if this.traits & s.ATTRIBUTIVE and adjectival and after.kind <= s.EQUATION and _is_named(words, after):
-        return (at + 1, _GA) if words.number[this.last] != w.NAI and this.kind != s.EQUATION else (-1, 0)
-    return near if oblique else -1, oblique
+    if noun >= 0 and (noun == near or not this.lists & v.LIGHT or words.number[this.last] in (w.NAI, w.ARU)):
+        return -1 if chunks[noun].lists & v.VAGUE else noun, _subject_joint(chunks[noun], this)
+    if modifies and _is_adjectival(this) and after.kind <= s.EQUATION and is_named(words, after):
+        return -1 if this.lists & v.LIGHT or _is_time(words, after) else at + 1, _GA
+    return near if joint >= _NI else -1, joint
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #1cbd3ec3
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #85d21549
 @step
 def _inherits(noun: np.record, predicate: np.record) -> bool:
-    unfit = v.FEELING if noun.link == tl.TOPIC else v.FEELING | v.VERDICT
-    return _is_adjectival(predicate) and predicate.kind != s.EQUATION and not predicate.lists & (unfit | v.LIGHT)
+    unfit = v.FEELING | v.LIGHT | v.VERDICT * (noun.link != tl.TOPIC)
+    return _is_adjectival(predicate) and predicate.kind != s.EQUATION and not predicate.lists & unfit
 
 
 @step
 def _after_noun(words: Words, noun: np.record, at: int, subject: int, topic: int) -> tuple[int, int]:
     "The subject and the topic that wait once a noun has been read."
-    named = _is_named(words, noun)
+    named = is_named(words, noun)
     if noun.link == tl.SUBJECT:
         return (at, topic) if named else (-1, -1)
-    if noun.link not in (tl.TOPIC, tl.ALSO) or noun.lists & v.TIME or words.word_class[noun.first] == w.NUMBER:
+    if noun.link not in (tl.TOPIC, tl.ALSO) or _is_time(words, noun) or words.word_class[noun.first] == w.NUMBER:
         return subject, topic
-    if not named or words.word_class[noun.last] == w.ADVERBIAL and noun.first == noun.last:
-        return (-1, -1) if noun.lists & v.FORMAL else (subject, topic)
+    if not named:
+        return (-1, -1) if noun.lists & v.FORMAL or noun.link == tl.TOPIC else (subject, topic)
     return (at, topic) if noun.link == tl.ALSO else (-1, at)
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #de0f0c34
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #00c3045a
+@step
+def _traits(this: np.record) -> int:
+    link = s.CONCEDED if this.link == tl.BUT else s.CAUSAL if this.link == tl.BECAUSE else 0
+    lists = s.TELLING * (this.lists & v.TELLING > 0) | s.LIGHT * (this.lists & v.LIGHT > 0)
+    return this.traits | link | lists | s.SUPPOSED * (this.link in (tl.WHEN, MANNER) and this.kind == s.ACTION)
+
+
+@step
+def _is_joined(words: Words, one: np.record, noun: np.record) -> bool:
+    joined = one.link == tl.WITH or one.link == noun.link == tl.ALSO
+    return one.kind == s.THING and joined and is_named(words, one) and not _is_time(words, one)
+
+
 @step
 def _put(words: Words, chunks: np.ndarray, at: int, noun: int, joint: int, rows: np.ndarray, n: int) -> int:
-    this, head = chunks[at], n
-    light = this.lists & v.LIGHT > 0
-    traits = this.traits | s.TELLING * (this.lists & v.TELLING > 0) | s.LIGHT * light | s.OBLIQUE * (joint >= _WO)
-    traits |= (
-        s.CONCEDED
-        if this.link == tl.BUT
-        else s.CAUSAL
-        if this.link == tl.BECAUSE
-        else s.SUPPOSED * (this.link == tl.WHEN)
-    )
-    n = s.put_head(rows, n, wide(this.first), wide(this.last), wide(this.written), wide(this.kind), traits)
+    this, head, one = chunks[at], n, noun
+    n = s.put_head(rows, n, wide(this.first), wide(this.last), wide(this.written), wide(this.kind), _traits(this))
     rows[head].ending = this.ending
-    for conjunct in range(noun, max(noun - 3, 0), -1):
-        one = chunks[conjunct]
-        joined = one.link == tl.WITH or one.link == chunks[noun].link == tl.ALSO
-        if conjunct < noun < at and not (
-            one.kind == s.THING and joined and _is_named(words, one) and not one.lists & v.TIME
-        ):
-            break
-        n, one.taken = s.put_pair(rows, n, head, wide(one.first), wide(one.last), joint), True
-        if noun > at or joint > _WO:
-            break
-    if light or this.kind == s.EQUATION and not this.ending and n > head + 1:
+    while one >= 0:
+        n, chunks[one].taken = s.put_pair(rows, n, head, wide(chunks[one].first), wide(chunks[one].last), joint), True
+        rows[n - 1].traits |= s.OBLIQUE * (joint >= _WO) | chunks[one].traits & s.SUPPOSED
+        goes_on = one < at and joint <= _WO and n - head < 3 and _is_joined(words, chunks[one - 1], chunks[noun])
+        one = one - 1 if goes_on else -1
+    empty = words.number[this.last] in (w.SURU, w.ARU, w.NAI, w.NARU, w.IRU, w.DEKIRU, w.ITASU)
+    weighty = this.traits & (s.NEGATED | s.WISHED) or _is_adjectival(this)
+    if this.lists & v.LIGHT and (empty or not weighty) or this.kind == s.EQUATION and not this.ending:
         n -= 1
         rows[head] = rows[n]
     return n
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #d7e39f28
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #51e58e5a
 @kernel
-def _find_statements(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
-    _fold(words, chunks)
+def _find_predicates(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
     n, subject, topic, shared = wide(0), wide(-1), wide(-1), wide(-1)
     for at in range(len(chunks)):
         this = chunks[at]
-        if this.kind == END:
+        hollow = this.kind == s.EQUATION and this.lists & (v.FORMAL | v.VAGUE) or words.number[this.first] == w.NARU
+        if this.kind == END or hollow and this.kind != GONE:
             subject = topic = shared = -1
         elif this.kind == s.THING:
             subject, topic = _after_noun(words, this, at, subject, topic)
             shared = -1 if this.link else shared
-        elif this.kind == s.EQUATION and not _is_named(words, this) and words.word_class[this.first] != w.NUMBER:
-            subject = topic = shared = -1
-        elif this.kind != _GONE and not this.lists & v.FILLER:
-            if subject < 0 and topic < 0 and shared >= 0 and _inherits(chunks[shared], this):
-                topic = shared
-            noun, joint = _own_noun(words, chunks, at, subject, topic)
-            bare = this.kind == s.EQUATION and noun < 0 and not this.ending
-            if bare:
+        elif this.kind != GONE and not this.lists & v.FILLER:
+            inherited = subject < 0 and topic < 0 and shared >= 0 and _inherits(chunks[shared], this)
+            noun, joint = _own_noun(words, chunks, at, subject, shared if inherited else topic)
+            if this.kind == s.EQUATION and noun < 0 and not this.ending:
                 this.kind = s.THING
             elif this.link != tl.UNSAID:
                 n = _put(words, chunks, at, noun, joint, rows, n)
-            if this.traits & s.ATTRIBUTIVE and noun != topic or this.link in (tl.WHEN, tl.UNSAID):
-                subject, topic = subject if noun > at else -1, topic if topic != shared else -1
+            if this.traits & s.ATTRIBUTIVE and (noun != topic or noun < 0) or this.link in (tl.WHEN, tl.UNSAID):
+                subject = subject if noun > at or this.link == tl.UNSAID else -1
             else:
-                goes_on = this.link in (tl.AND, tl.BUT) and _is_adjectival(this) and not this.lists & v.LIGHT
-                subject, topic, shared = (
-                    -1,
-                    -1,
-                    (topic if topic >= 0 else noun if joint == _GA else -1) if goes_on else -1,
-                )
-    for at in range(len(chunks)):
-        this = chunks[at]
-        timely = (
-            this.lists & v.TIME or this.first == this.last and words.word_class[this.last] in (w.ADVERBIAL, w.PREFIX)
-        )
-        if (
-            this.kind == s.THING
-            and not this.taken
-            and _is_named(words, this)
-            and not timely
-            and not this.lists & v.VAGUE
-        ):
+                goes_on = this.link in (tl.AND, tl.BUT, MANNER) and _is_adjectival(this) and not this.lists & v.LIGHT
+                shared = (topic if topic >= 0 else noun if joint == _GA else -1) if goes_on else -1
+                subject = topic = -1
+    return n
+
+
+@kernel
+def _find_things(words: Words, chunks: np.ndarray, rows: np.ndarray, n: int) -> int:
+    for this in chunks:
+        vague = this.lists & v.VAGUE or _is_time(words, this) or words.word_class[this.last] == w.PREFIX
+        if this.kind == s.THING and not this.taken and is_named(words, this) and not vague:
             traits = this.traits | s.TELLING * (this.lists & v.TELLING > 0)
             n = s.put_head(rows, n, wide(this.first), wide(this.last), wide(this.last), s.THING, traits)
     return n
@@ -236,9 +200,9 @@ def _find_statements(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
 
 def _read(text: Text, tokens: Tokens) -> tuple[np.ndarray, Tokens]:
     words, lemmas = w.words_of(text, tokens)
-    chunks = chunks_of(text, tokens, words)
-    rows = np.empty(4 * len(chunks), s.STATEMENT)
-    return rows[: _find_statements(words, chunks, rows)], lemmas
+    fold_chunks(words, chunks := chunks_of(text, tokens, words))
+    rows = np.empty(3 * len(chunks), s.STATEMENT)
+    return rows[: _find_things(words, chunks, rows, _find_predicates(words, chunks, rows))], lemmas
 
 
 JAPANESE = s.Reader(_read, JOINTS, m.spelled_ending)

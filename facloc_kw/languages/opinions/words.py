@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['NOUN', 'VERBAL', 'QUALITY', 'NA_ADJECTIVE', 'ADVERBIAL', 'NUMBER', 'SUFFIX', 'PREFIX', 'VERB', 'ADJECTIVE',
            'ADJECTIVE_SUFFIX', 'ADVERB', 'PRONOUN', 'AUXILIARY', 'PARTICLE', 'BRACKET', 'COMMA', 'STOP', 'OTHER',
-           'STEM', 'CONTINUING', 'ENDED', 'COMMANDING', 'SURU', 'DEKIRU', 'ITASU', 'NAI', 'ARU', 'NARU', 'YOI', 'IKU',
-           'KUDASAI', 'DA', 'NA', 'DE', 'NI', 'NARA', 'NO', 'WA', 'MO', 'GA', 'WO', 'TO', 'TE', 'SUGIRU', 'SA', 'TEKI',
-           'Lexicon', 'lexicon', 'Words', 'words_of']
+           'STEM', 'CONTINUING', 'ENDED', 'COMMANDING', 'SURU', 'DEKIRU', 'ITASU', 'NAI', 'ARU', 'NARU', 'IRU', 'YOI',
+           'IKU', 'KUDASARU', 'KUDASAI', 'DA', 'NA', 'DE', 'NI', 'NARA', 'NO', 'WA', 'MO', 'GA', 'WO', 'TO', 'TE',
+           'KEDO', 'MASU', 'SUGIRU', 'SA', 'TEKI', 'O_', 'GO', 'NE', 'YO', 'Lexicon', 'lexicon', 'Words', 'words_of']
 
 # %% ../../../nbs/source/languages/opinions/words.ipynb #6b995e0c
 from functools import cache
@@ -64,7 +64,7 @@ def _contexts(numbers: dict[str, int]) -> np.ndarray:
     found = [described(",".join(row[:3]), row[4], row[5], f"{row[1]},{row[6]}" * (row[0] == "助詞")) for row in rows]
     return np.array(found, _CONTEXT)
 
-# %% ../../../nbs/source/languages/opinions/words.ipynb #e7cf88ca
+# %% ../../../nbs/source/languages/opinions/words.ipynb #050f48d0
 def _hashed(word: str) -> tuple[int, int]:
     value = 0
     for char in word:
@@ -91,11 +91,14 @@ class Lexicon(NamedTuple):
 
 
 # The words that rules name come first, so that kernels can know their numbers.
-_NAMED = "する できる いたす ない ある なる よい 行く ください だ な で に なら の は も が を と て すぎる さ 的"
+_NAMED = (
+    "する できる いたす ない ある なる いる よい 行く くださる ください "
+    "だ な で に なら の は も が を と て けど ます すぎる さ 的 お ご ね よ"
+)
 (
-    SURU, DEKIRU, ITASU, NAI, ARU, NARU, YOI, IKU, KUDASAI, DA, NA, DE, NI, NARA, NO, WA, MO, GA, WO, TO, TE,
-    SUGIRU, SA, TEKI,
-) = range(1, 25)  # fmt: skip
+    SURU, DEKIRU, ITASU, NAI, ARU, NARU, IRU, YOI, IKU, KUDASARU, KUDASAI,
+    DA, NA, DE, NI, NARA, NO, WA, MO, GA, WO, TO, TE, KEDO, MASU, SUGIRU, SA, TEKI, O_, GO, NE, YO,
+) = range(1, 33)  # fmt: skip
 
 
 @cache
@@ -118,7 +121,7 @@ def lexicon() -> Lexicon:
         _contexts(numbers), table, lists, spellings, endings, Trie.of(tails, numbers), Trie.of(markers, numbers)
     )
 
-# %% ../../../nbs/source/languages/opinions/words.ipynb #26b1f5cb
+# %% ../../../nbs/source/languages/opinions/words.ipynb #7766c074
 class Words(NamedTuple):
     "For each token: its class, conjugation, form, number, and the lists that have it."
 
@@ -129,8 +132,32 @@ class Words(NamedTuple):
     lists: np.ndarray
 
 
-_I, _II, _ARU, _IKU = map(CONJUGATIONS.index, ["い", "いい", "ある", "行く"])
-_KANA_I, _KANA_YO = map(ord, "いよ")
+@step
+def _word_class(text: Text, tokens: t.Tokens, at: int, listed: int, before: int) -> int:
+    tag, kind = tokens.tag[at], text.kind[tokens.start[at]]
+    if tag == t.STOP:
+        return STOP
+    if tag == t.NOUN and listed > PREFIX or t.IS_LATIN[tag]:
+        return NOUN
+    if kind == DIGIT:
+        return NUMBER
+    return listed if kind > DIGIT or listed > PREFIX else SUFFIX if before == NUMBER else OTHER  # The % of 5%.
+
+
+@step
+def _serves_as_noun(tokens: t.Tokens, words: Words, at: int) -> bool:
+    before, after, next_class = words.number[at - 1], words.number[at + 1], words.word_class[at + 1]
+    marked = after in (GA, KEDO, WO, NO, DA) or after in (WA, MO) and words.number[at + 2] != SURU
+    polite = before in (O_, GO) and words.word_class[at - 1] == PREFIX and after not in (MASU, KUDASAI, TE)
+    compound = next_class <= VERBAL and before not in (WO, GA, NI, DE, WA, MO, TO) and words.word_class[at - 1] != ADVERB
+    joined = tokens.start[at + 1] == tokens.end[at] and tokens.end[at] - tokens.start[at] > 1
+    suffixed = next_class == SUFFIX and after != SUGIRU
+    plain = words.number[at] not in (SURU, SUGIRU, DEKIRU, ARU, NARU, IRU) and words.number[at - 1] != TE
+    return plain and (marked or polite or joined and (compound or suffixed))
+
+# %% ../../../nbs/source/languages/opinions/words.ipynb #9a35aaa5
+_II, _ICHIDAN, _SURU, _ARU, _IKU = map(CONJUGATIONS.index, ["いい", "る", "する", "ある", "行く"])
+_KANA_I, _KANA_YO, _KANA_JI = map(ord, "いよじ")
 
 
 @step
@@ -141,46 +168,59 @@ def _lemma_hash(chars: np.ndarray, start: int, stem_end: int, ending: np.ndarray
     return value * ending[1] + ending[0], power * ending[1]
 
 
+@step
+def _look_up(text: Text, known: Lexicon, tokens: t.Tokens, lemmas: t.Tokens, out: Words, at: int, noun: bool) -> None:
+    context, start, end = known.contexts[tokens.detail[at]], wide(tokens.start[at]), wide(tokens.end[at])
+    conjugation, number = (0, 0) if noun else (wide(context.conjugation), wide(context.word))
+    stem_end = max(start, end - context.cut) if conjugation else end
+    if conjugation == _SURU and text.chars[stem_end] == _KANA_JI:  # 感じる, which UniDic may take for 感ずる
+        conjugation, stem_end = _ICHIDAN, stem_end + 1
+    value, power = _lemma_hash(text.chars, start, stem_end, known.endings[conjugation])
+    row = find(known.numbers.keys, known.numbers.buckets, known.numbers.shift, key_of(value))
+    if not number and row >= 0:
+        number = wide(known.numbers.values[row])
+    spelling = number
+    if number == NAI and not context.word or number == ARU and conjugation:
+        conjugation, stem_end, spelling = _ARU, start, ARU
+        value, power = known.endings[_ARU, 0], known.endings[_ARU, 1]
+        out.word_class[at] = ADJECTIVE if number == NAI else VERB
+    elif number == YOI and conjugation and text.chars[start] in (_KANA_I, _KANA_YO):
+        conjugation, stem_end = _II, start
+    elif number == IKU:
+        conjugation = _IKU
+    elif number == KUDASARU and context.form == COMMANDING:
+        number = KUDASAI
+    lemmas.end[at] = stem_end
+    lemmas.hash[at], lemmas.power[at] = (value, power) if conjugation else (tokens.hash[at], tokens.power[at])
+    if known.main_spelling[spelling, 1]:
+        value, power = known.main_spelling[spelling, 0], known.main_spelling[spelling, 1]
+    elif number in (O_, GO) and out.word_class[at] == PREFIX:  # お部屋 is 部屋.
+        value, power = np.uint64(0), np.uint64(1)
+    elif not conjugation:
+        value, power = tokens.sense[at], tokens.sense_power[at]
+    lemmas.sense[at], lemmas.sense_power[at] = value, power
+    out.conjugation[at], out.form[at] = conjugation, context.form
+    out.number[at], out.lists[at] = number, known.lists[number]
+
+
 @kernel
-def _look_up(text: Text, known: Lexicon, lemmas: t.Tokens, out: Words) -> None:
-    keys, numbers, buckets, shift = known.numbers
-    for at in range(len(lemmas.tag)):
-        context, tag, start, end = known.contexts[lemmas.detail[at]], lemmas.tag[at], lemmas.start[at], lemmas.end[at]
-        word_class, conjugation, number = wide(context.word_class), wide(context.conjugation), wide(context.word)
-        if tag == t.STOP:
-            word_class = STOP
-        elif tag == t.NOUN and word_class > PREFIX or t.IS_LATIN[tag]:
-            word_class, conjugation, number = NOUN, 0, 0
-        elif text.kind[start] == DIGIT:
-            word_class = NUMBER
-        elif text.kind[start] < DIGIT and word_class <= PREFIX:
-            word_class = OTHER
-        stem_end = max(start, end - context.cut) if conjugation else wide(end)
-        value, power = _lemma_hash(text.chars, wide(start), stem_end, known.endings[conjugation])
-        row = find(keys, buckets, shift, key_of(value))
-        if not number and row >= 0:
-            number = wide(numbers[row])
-        if number == NAI and word_class <= PREFIX:  # なし
-            word_class, conjugation, stem_end = ADJECTIVE, _I, end - 1
-        elif number == YOI and text.chars[start] in (_KANA_I, _KANA_YO):
-            conjugation, stem_end = _II, start
-        elif number in (ARU, IKU) and conjugation:
-            conjugation, stem_end = (_ARU, start) if number == ARU else (_IKU, stem_end)
-        elif context.form == COMMANDING and word_class == VERB and text.chars[end - 1] == _KANA_I and end - start > 2:
-            number = KUDASAI
-        if conjugation:
-            lemmas.end[at], lemmas.hash[at], lemmas.power[at] = stem_end, value, power
-            lemmas.sense[at], lemmas.sense_power[at] = value, power
-        if known.main_spelling[number, 1]:
-            lemmas.sense[at], lemmas.sense_power[at] = known.main_spelling[number, 0], known.main_spelling[number, 1]
-        out.word_class[at], out.conjugation[at], out.form[at] = word_class, conjugation, context.form
-        out.number[at], out.lists[at] = number, known.lists[number]
+def _read_words(text: Text, known: Lexicon, tokens: t.Tokens, lemmas: t.Tokens, out: Words) -> None:
+    for at in range(len(tokens.tag)):
+        listed = wide(known.contexts[tokens.detail[at]].word_class)
+        out.word_class[at] = _word_class(text, tokens, at, listed, wide(out.word_class[at - 1]))
+        _look_up(text, known, tokens, lemmas, out, at, out.word_class[at] <= PREFIX)
+    for at in range(len(tokens.tag)):
+        if out.word_class[at] == VERB and out.form[at] == CONTINUING and _serves_as_noun(tokens, out, at):
+            out.word_class[at] = VERBAL
+            _look_up(text, known, tokens, lemmas, out, at, out.word_class[at] <= PREFIX)
+            out.lists[at] |= v.RELATIONAL
+            out.number[at + 1] = GA if out.number[at + 1] == KEDO else out.number[at + 1]
 
 
 def words_of(text: Text, tokens: t.Tokens) -> tuple[Words, t.Tokens]:
-    "What the grammar knows of each token, and the tokens as lemmas. Two stops are added, so that rules may look ahead."
-    changed = {name: getattr(tokens, name).copy() for name in ("end", "hash", "power", "sense", "sense_power")}
-    words, lemmas = Words(*np.zeros((5, len(tokens.tag) + 2), np.int32)), tokens._replace(**changed)
-    words.word_class[-2:] = STOP
-    _look_up(text, lexicon(), lemmas, words)
+    "What the grammar knows of each token, and the tokens as lemmas. Stops are added, for rules that look ahead."
+    changed = {name: np.empty_like(getattr(tokens, name)) for name in ("end", "hash", "power", "sense", "sense_power")}
+    words, lemmas = Words(*np.zeros((5, len(tokens.tag) + 4), np.int32)), tokens._replace(**changed)
+    words.word_class[-4:] = STOP
+    _read_words(text, lexicon(), tokens, lemmas, words)
     return words, lemmas
