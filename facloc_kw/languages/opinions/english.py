@@ -54,12 +54,13 @@ def _tables() -> tuple[Table, np.ndarray]:
     by_tag = sum(part * t.any_of(*tags) for part, tags in _PARTS.items())
     return word_table([word for word, _ in pairs], [part for _, part in pairs]), np.asarray(by_tag)
 
-# %% ../../../nbs/source/languages/opinions/english.ipynb #c3da949d
-_E, _R = map(ord, "er")
+# %% ../../../nbs/source/languages/opinions/english.ipynb #1f46a542
+_E, _R, _QUESTION_MARK = map(ord, "er?")
 
 
 @kernel
 def _cast(text: Text, tokens: t.Tokens, listed: Table, by_tag: np.ndarray, parts: np.ndarray) -> None:
+    opening = 0
     for at in range(len(tokens.tag)):
         start, end, before = wide(tokens.start[at]), wide(tokens.end[at]), parts[at - 1]
         row = find(listed.keys, listed.buckets, listed.shift, key_of(word_hash(text.chars, text.kind, start, end)[0]))
@@ -76,6 +77,11 @@ def _cast(text: Text, tokens: t.Tokens, listed: Table, by_tag: np.ndarray, parts
         elif part == ONLY and before in (NOT, BE_NOT):
             parts[at - 1] = ADVERB if before == NOT else BE
         parts[at] = part
+        if part == STOP:
+            asked = text.chars[start] == _QUESTION_MARK and BE <= parts[opening] <= WOULD
+            for word in range(opening, at if asked else opening):
+                parts[word] *= parts[word] == NOUN
+            opening = at + 1
 
 # %% ../../../nbs/source/languages/opinions/english.ipynb #a95abfcc
 _IS, _IS_NOT, _SHOULD, _SHOULD_NOT, _DOES, _DOES_NOT, _CANNOT, _WOULD_NOT, _NEVER, _COULD_NOT_BE, _NO = range(11)
@@ -101,7 +107,7 @@ def _put(
     rows[alone].first, rows[alone].joint = clause.denial if clause.denial >= 0 else head[0], 4 * how * (how != _DOES)
     return n if noun[0] < 0 else s.put_pair(rows, n, alone, noun[0], noun[1], 4 * how + 2 + (tags[noun[1]] == t.PLURAL))
 
-# %% ../../../nbs/source/languages/opinions/english.ipynb #398a729b
+# %% ../../../nbs/source/languages/opinions/english.ipynb #1cba57fa
 @step
 def _run_end(parts: np.ndarray, at: int) -> int:
     while parts[at + 1] == NOUN:
@@ -151,7 +157,7 @@ def _is_adjective(tags: np.ndarray, parts: np.ndarray, at: int, clause: np.recor
     follows = clause.linked and parts[at - 1] in (BE, BE_NOT, NOT, ADVERB, TOO, AND) and clause.first >= 0
     lone = parts[at] == NOUN and tags[at] <= t.VERBAL and tags[at] != t.PLURAL and parts[at + 1] >= AND
     denied = parts[at] == NOUN and tags[at] == t.VERBAL and parts[at - 1] in (NOT, BE_NOT)  # not working
-    return parts[at] == ADJECTIVE or parts[at] == PARTICIPLE and clause.linked > 0 or follows and lone or denied
+    return parts[at] == ADJECTIVE or parts[at] in (PARTICIPLE, VERB) and clause.linked > 0 or follows and lone or denied
 
 # %% ../../../nbs/source/languages/opinions/english.ipynb #80bcdcb5
 @step
