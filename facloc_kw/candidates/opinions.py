@@ -73,7 +73,7 @@ def _with_offered(rows: np.ndarray, offered: Occurrences, tokens: Tokens, lemmas
     listed["noun_last"], listed["kind"] = -1, s.LISTED
     return np.concatenate([rows, listed])
 
-# %% ../../nbs/source/candidates/opinions.ipynb #942fcf88
+# %% ../../nbs/source/candidates/opinions.ipynb #ec26a69c
 @dataclass(eq=False)
 class Said:
     "The statements of a batch, which spell its candidates. `rows` are by occurrence, the rest by candidate."
@@ -108,7 +108,7 @@ def _pieces(
     ends = np.where(end > start, text.end[end - 1], 0)  # する has no stem.
     opens = (tokens.tag[first - 1] == STOP) & ~(IS_NAME | IS_LATIN)[tokens.tag[first]]
     capitalised = (text.kind[start] == UPPER) & (text.kind.take(start + 1, mode="clip") != UPPER)
-    return AsWritten(documents, text.start[start], ends), opens & capitalised
+    return AsWritten.at(documents, text, text.start[start], ends), opens & capitalised
 
 # %% ../../nbs/source/candidates/opinions.ipynb #e4e36b3f
 _DOCUMENT = 0x2545F4914F6CDD1  # Added to an identity for each document, so that one sort groups them all.

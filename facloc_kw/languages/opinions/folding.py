@@ -17,7 +17,7 @@ from . import words as w
 from .chunks import END, MANNER, add_mood
 from .words import Words
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #e5ab5142
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #7fc14e98
 GONE = END + 1
 
 
@@ -38,10 +38,10 @@ def _noun_belongs(words: Words, noun: np.record, after: np.record) -> bool:
         return particle in (w.WO, w.NI, w.DE) if after.kind == s.ACTION else noun.link == tl.UNMARKED
     if noun.lists & v.IDIOM and (noun.link == tl.TO and after.kind == s.ACTION or verb == w.NAI and not noun.link):
         return True
-    becomes = particle in (w.NI, w.TO) and (verb in (w.NARU, w.ARU, w.NAI) or verb == w.SURU and particle == w.NI)
+    becomes = particle in (w.NI, w.TO) and (verb in (w.NARU, w.ARU, w.NAI) or verb in (w.SURU, w.DEKIRU) and particle == w.NI)
     return noun.link == tl.ONLY or becomes and not noun.lists & (v.FORMAL | v.VAGUE)
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #79d7adcb
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #19ae37e3
 _UNREAL = s.NEGATED | s.WISHED | s.SUPPOSED
 
 
@@ -60,28 +60,29 @@ def _predicate_belongs(words: Words, this: np.record, after: np.record, beyond: 
         return False
     if after.kind != s.THING:
         return after.traits & _UNREAL > 0
-    denied = tl.SUBJECT <= after.link <= tl.OBJECT and beyond.traits & _UNREAL > 0
-    return denied or _is_counted(after, beyond) and not after.lists & (v.FORMAL | v.VAGUE)
+    return tl.SUBJECT <= after.link <= tl.OBJECT and beyond.traits & _UNREAL > 0
 
 
 @step
 def _is_judged(words: Words, this: np.record, after: np.record) -> bool:
     nominal = words.number[this.stop] == w.NO and words.number[this.stop + 1] in (w.GA, w.WA, w.MO)
     judges = after.kind == s.QUALITY and after.lists & (v.MEASURE | v.VERDICT) > 0 and after.first == this.stop + 2
-    return this.kind == s.ACTION and not this.link and nominal and judges
+    return this.kind == s.ACTION and not (this.link or this.traits & s.NEGATED) and nominal and judges
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #c0438ffb
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #5a2492d7
 _LONGEST_DESCRIPTION = 7  # Tokens.
 _KEPT = v.TRANSITIVE | v.TELLING | v.FEELING | v.TIME | v.AMOUNT
 
 
 @step
 def _describe(before: np.record, verb: np.record, noun: np.record) -> None:
-    first = before.first if before.kind == s.THING and before.stop == verb.first else verb.first
+    own = before.kind == s.THING and before.stop == verb.first and before.link not in (tl.TOPIC, tl.ALSO)
+    own &= verb.kind == s.ACTION or before.link == tl.SUBJECT or before.link == tl.OF and verb.lists & v.MEASURE > 0
+    first = before.first if own else verb.first
     if noun.first - first > _LONGEST_DESCRIPTION or verb.lists & v.FILLER:
         noun.traits |= s.SUPPOSED
     elif not noun.lists & (v.FORMAL | v.VAGUE):
-        noun.first, verb.traits = first, verb.traits | s.SUPPOSED
+        noun.first, verb.kind, before.kind = first, GONE, GONE if own else before.kind
 
 
 @step
@@ -90,6 +91,13 @@ def _is_degree(words: Words, this: np.record, after: np.record) -> bool:
         listed = this.lists & v.DEGREE > 0 or words.number[this.last] == w.TEKI or words.number[this.last] == w.NAI
         return listed and words.number[after.first] not in (w.NARU, w.SURU) and words.number[this.stop] != w.MO
     return this.kind == after.kind == s.QUALITY and this.lists & v.DEGREE > 0 and this.last + 1 == after.first
+
+
+@step
+def _is_heading(before: np.record, this: np.record, after: np.record) -> bool:
+    "Whether an adjective only introduces what follows, as in 良かった点は."
+    leads = this.traits & s.ATTRIBUTIVE > 0 and this.lists & (v.VERDICT | v.FEELING) > 0 and before.kind == END
+    return leads and after.lists & v.FORMAL > 0 and after.link in (tl.TOPIC, tl.UNMARKED) and this.kind == s.QUALITY
 
 
 @kernel
@@ -111,7 +119,9 @@ def fold_chunks(words: Words, chunks: np.ndarray) -> None:
             this.kind = GONE
         elif belongs:
             after.first, after.lists, this.kind = this.first, after.lists & _KEPT | this.lists & v.TELLING, GONE
-        elif this.kind == s.ACTION and this.traits & s.ATTRIBUTIVE and _is_counted(after, beyond):
+        elif _is_heading(chunks[at - 1], this, after):
+            this.kind = GONE
+        elif this.traits & s.ATTRIBUTIVE and _is_counted(after, beyond):
             _describe(chunks[at - 1], this, after)
         elif this.kind == after.kind == s.QUALITY and also and after.traits & ~this.traits & s.NEGATED:
             if w.MO in (words.number[after.last + 1], words.number[after.last + 2]):

@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['CONJUGATIONS', 'NOT', 'DO', 'CAN', 'PASSIVE', 'CAUSE', 'HARD', 'TRYING', 'EASY', 'EXCESS', 'BECOME', 'FAVOUR',
-           'RECEIVE', 'HAVE_DONE', 'SEEM', 'RARELY', 'LESS', 'WISH', 'HOPE', 'WANT', 'MUST', 'SHOULD', 'BETTER', 'MAY',
-           'BAN', 'ASK', 'IF', 'ONCE', 'BITS', 'LAST_MOOD', 'MOST_MOODS', 'CONJUGATION_SHIFT', 'MOODS',
-           'conjugation_of', 'form_of', 'spelled_ending']
+           'RECEIVE', 'HAVE_DONE', 'ENSURE', 'SEEM', 'RARELY', 'LESS', 'NOT_ALWAYS', 'WISH', 'HOPE', 'WANT', 'MUST',
+           'SHOULD', 'BETTER', 'MAY', 'BAN', 'ASK', 'IF', 'ONCE', 'BITS', 'LAST_MOOD', 'MOST_MOODS',
+           'CONJUGATION_SHIFT', 'MOODS', 'conjugation_of', 'form_of', 'spelled_ending']
 
 # %% ../../../nbs/source/languages/opinions/inflection.ipynb #a852097b
 from functools import lru_cache
@@ -49,12 +49,12 @@ def conjugation_of(kind: str, form: str) -> tuple[str, int]:
         return _FIVE_ROWS.get(kind[kind.index("行") - 1], "う"), 1 + (will or fused)
     return "", 0
 
-# %% ../../../nbs/source/languages/opinions/inflection.ipynb #0ecaa3b2
+# %% ../../../nbs/source/languages/opinions/inflection.ipynb #cc2794eb
 # Saved files hold keys made from these numbers too.
 (
     NOT, DO, CAN, PASSIVE, CAUSE, HARD, TRYING, EASY, EXCESS, BECOME, FAVOUR, RECEIVE, HAVE_DONE,
-    SEEM, RARELY, LESS, WISH, HOPE, WANT, MUST, SHOULD, BETTER, MAY, BAN, ASK, IF, ONCE,
-) = range(1, 28)  # fmt: skip
+    ENSURE, SEEM, RARELY, LESS, NOT_ALWAYS, WISH, HOPE, WANT, MUST, SHOULD, BETTER, MAY, BAN, ASK, IF, ONCE,
+) = range(1, 30)  # fmt: skip
 _MOODS = {
     NOT: ("aな-い", "sくな-い", "sではな-い"),
     DO: ("uように-する", "sく-する", "s-する"),
@@ -69,9 +69,11 @@ _MOODS = {
     FAVOUR: ("tくれ-る", "sくしてくれ-る", "sしてくれ-る"),
     RECEIVE: ("tもらえ-る", "sくしてもらえ-る", "sしてもらえ-る"),
     HAVE_DONE: ("tもら-う", "sくしてもら-う", "sしてもら-う"),
+    ENSURE: ("uように-する", "uように-する", "sなように-する"),
     SEEM: ("iそう-", "sそう-", "sそう-"),
     RARELY: ("uことが少な-い", "uことが少な-い", "sなことが少な-い"),
     LESS: ("uほどではな-い", "uほどではな-い", "sというほどではな-い"),
+    NOT_ALWAYS: ("uとは限らな-い", "uとは限らな-い", "sとは限らな-い"),
     WISH: ("tほし-い", "sくあってほし-い", "sであってほし-い"),
     HOPE: ("uと-いい", "uと-いい", "sだと-いい"),
     WANT: ("iた-い", "sくありた-い", "sでありた-い"),
@@ -96,13 +98,13 @@ def form_of(conjugation: str, form: str) -> str:
     "The ending of one of the forms a, i, t, u and s."
     return "よ" * (conjugation == "いい") if form == "s" else _FORMS[conjugation].split(",")["aitu".index(form)]
 
-# %% ../../../nbs/source/languages/opinions/inflection.ipynb #c3ce221c
+# %% ../../../nbs/source/languages/opinions/inflection.ipynb #4cfadbf4
 BITS, LAST_MOOD, MOST_MOODS = 5, 31, 6
 CONJUGATION_SHIFT = BITS * MOST_MOODS
 MOODS = (1 << CONJUGATION_SHIFT) - 1
 
 
-_AFTER_NOT = {NOT: "sくはな-い", WISH: "uでほし-い", HOPE: "sければ-いい", DO: "uように-する", SEEM: "sさそう-"}
+_AFTER_NOT = {NOT: "sくはな-い", WISH: "uでほし-い", HOPE: "sければ-いい", SEEM: "sさそう-"}
 
 
 def _put_on(stem: str, conjugation: str, mood: int, before: int) -> tuple[str, str]:

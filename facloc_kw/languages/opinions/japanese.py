@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['JOINTS', 'JAPANESE']
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #5a4b7ad3
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #44414a5d
 import numpy as np
 
 from ...characters import Text
@@ -15,15 +15,14 @@ from . import statements as s
 from . import tails as tl
 from . import vocabulary as v
 from . import words as w
-from .chunks import END, MANNER, chunks_of
+from .chunks import END, MANNER, chunks_of, is_transitive
 from .folding import GONE, fold_chunks, is_named
 from .words import Words
 from ..tokens import Tokens
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #3c8b1b29
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #e14378b7
 JOINTS = "", "", "が", "は", "を", "を", "に", "に", "から", "から"
 _GA, _WA, _WO, _NI, _KARA = 2, 3, 4, 6, 8
-_SU = m.CONJUGATIONS.index("す")
 _OBJECT_IS_SUBJECT = 1 << m.PASSIVE | 1 << m.CAN | 1 << m.HARD | 1 << m.TRYING | 1 << m.EASY
 
 
@@ -44,11 +43,11 @@ def _is_adjectival(predicate: np.record) -> bool:
 @step
 def _subject_joint(noun: np.record, predicate: np.record) -> int:
     moods, lists = _moods(predicate), predicate.lists
-    transitive = lists & v.TRANSITIVE or predicate.ending >> m.CONJUGATION_SHIFT == _SU
-    transitive |= moods & 1 << m.DO and not lists & v.TELLING or moods & (1 << m.WISH | 1 << m.WANT | 1 << m.HAVE_DONE)
+    asked = moods & (1 << m.WISH | 1 << m.WANT | 1 << m.HAVE_DONE) > 0
+    transitive = is_transitive(predicate) or asked or moods & 1 << m.DO > 0 and not lists & v.TELLING
     return _WA if transitive and not moods & _OBJECT_IS_SUBJECT and noun.link != tl.SUBJECT else _GA
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #7f6a00e2
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #e8ceebe4
 @step
 def _is_time(words: Words, noun: np.record) -> bool:
     return noun.lists & v.TIME > 0 or words.word_class[noun.last] == w.ADVERBIAL and noun.first == noun.last
@@ -83,7 +82,7 @@ def _neighbour(words: Words, before: np.record, this: np.record, modifies: bool)
     if before.kind != s.THING or before.taken or _is_time(words, before) or not is_named(words, before):
         return 0
     if before.link == tl.UNMARKED and words.word_class[before.stop] != w.COMMA:
-        return 0 if this.kind == s.EQUATION or modifies else _subject_joint(before, this)
+        return 0 if this.kind == s.EQUATION or this.traits & s.ATTRIBUTIVE else _subject_joint(before, this)
     if before.link == tl.OF:
         return _GA * (this.lists & v.MEASURE > 0 and this.traits & s.ATTRIBUTIVE > 0)
     if before.stop != this.first or this.kind == s.EQUATION:
@@ -104,10 +103,13 @@ def _own_noun(words: Words, chunks: np.ndarray, at: int, subject: int, topic: in
     if modifies and _is_adjectival(this) and (subject != near or after.link == tl.OBJECT):
         subject = -1
     noun = subject if subject >= 0 or modifies else topic
-    if noun >= 0 and (noun == near or not this.lists & v.LIGHT or words.number[this.last] in (w.NAI, w.ARU)):
-        return -1 if chunks[noun].lists & v.VAGUE else noun, _subject_joint(chunks[noun], this)
+    if noun >= 0 and (noun == near or words.number[this.first] != w.SURU):
+        vague = chunks[noun].lists & v.VAGUE and this.kind == s.ACTION and not this.lists & v.TELLING
+        return -1 if vague and not this.traits & s.NEGATED else noun, _subject_joint(chunks[noun], this)
     if modifies and _is_adjectival(this) and after.kind <= s.EQUATION and is_named(words, after):
-        return -1 if this.lists & v.LIGHT or _is_time(words, after) else at + 1, _GA
+        doubtful = after.link == tl.OF and words.number[this.last] == w.TEKI  # 世界的な販売の不振
+        doubtful |= this.lists & v.FEELING > 0 and chunks[near].link == tl.SUBJECT  # 辛いのが苦手な人
+        return -1 if doubtful or this.lists & v.LIGHT or _is_time(words, after) else at + 1, _GA
     return near if joint >= _NI else -1, joint
 
 # %% ../../../nbs/source/languages/opinions/japanese.ipynb #85d21549
@@ -129,7 +131,7 @@ def _after_noun(words: Words, noun: np.record, at: int, subject: int, topic: int
         return (-1, -1) if noun.lists & v.FORMAL or noun.link == tl.TOPIC else (subject, topic)
     return (at, topic) if noun.link == tl.ALSO else (-1, at)
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #00c3045a
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #54978af6
 @step
 def _traits(this: np.record) -> int:
     link = s.CONCEDED if this.link == tl.BUT else s.CAUSAL if this.link == tl.BECAUSE else 0
@@ -151,8 +153,8 @@ def _put(words: Words, chunks: np.ndarray, at: int, noun: int, joint: int, rows:
     while one >= 0:
         n, chunks[one].taken = s.put_pair(rows, n, head, wide(chunks[one].first), wide(chunks[one].last), joint), True
         rows[n - 1].traits |= s.OBLIQUE * (joint >= _WO) | chunks[one].traits & s.SUPPOSED
-        goes_on = one < at and joint <= _WO and n - head < 3 and _is_joined(words, chunks[one - 1], chunks[noun])
-        one = one - 1 if goes_on else -1
+        goes_on = one < at and joint <= _WO and n - head < 3 and not this.lists & v.MUTUAL
+        one = one - 1 if goes_on and _is_joined(words, chunks[one - 1], chunks[noun]) else -1
     empty = words.number[this.last] in (w.SURU, w.ARU, w.NAI, w.NARU, w.IRU, w.DEKIRU, w.ITASU)
     weighty = this.traits & (s.NEGATED | s.WISHED) or _is_adjectival(this)
     if this.lists & v.LIGHT and (empty or not weighty) or this.kind == s.EQUATION and not this.ending:
@@ -160,7 +162,7 @@ def _put(words: Words, chunks: np.ndarray, at: int, noun: int, joint: int, rows:
         rows[head] = rows[n]
     return n
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #51e58e5a
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #08ad702f
 @kernel
 def _find_predicates(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
     n, subject, topic, shared = wide(0), wide(-1), wide(-1), wide(-1)
@@ -193,7 +195,7 @@ def _find_things(words: Words, chunks: np.ndarray, rows: np.ndarray, n: int) -> 
     for this in chunks:
         vague = this.lists & v.VAGUE or _is_time(words, this) or words.word_class[this.last] == w.PREFIX
         if this.kind == s.THING and not this.taken and is_named(words, this) and not vague:
-            traits = this.traits | s.TELLING * (this.lists & v.TELLING > 0)
+            traits = this.traits | s.TELLING * (this.lists & v.TELLING > 0) | s.OBLIQUE * (this.link >= tl.OBJECT)
             n = s.put_head(rows, n, wide(this.first), wide(this.last), wide(this.last), s.THING, traits)
     return n
 

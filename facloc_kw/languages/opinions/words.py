@@ -7,7 +7,8 @@ __all__ = ['NOUN', 'VERBAL', 'QUALITY', 'NA_ADJECTIVE', 'ADVERBIAL', 'NUMBER', '
            'ADJECTIVE_SUFFIX', 'ADVERB', 'PRONOUN', 'AUXILIARY', 'PARTICLE', 'BRACKET', 'COMMA', 'STOP', 'OTHER',
            'STEM', 'CONTINUING', 'ENDED', 'COMMANDING', 'SURU', 'DEKIRU', 'ITASU', 'NAI', 'ARU', 'NARU', 'IRU', 'YOI',
            'IKU', 'KUDASARU', 'KUDASAI', 'DA', 'NA', 'DE', 'NI', 'NARA', 'NO', 'WA', 'MO', 'GA', 'WO', 'TO', 'TE',
-           'KEDO', 'MASU', 'SUGIRU', 'SA', 'TEKI', 'O_', 'GO', 'NE', 'YO', 'Lexicon', 'lexicon', 'Words', 'words_of']
+           'TERU', 'KEDO', 'MASU', 'SUGIRU', 'SA', 'TEKI', 'O_', 'GO', 'NE', 'YO', 'SURA', 'SAE', 'Lexicon', 'lexicon',
+           'Words', 'words_of']
 
 # %% ../../../nbs/source/languages/opinions/words.ipynb #6b995e0c
 from functools import cache
@@ -64,7 +65,7 @@ def _contexts(numbers: dict[str, int]) -> np.ndarray:
     found = [described(",".join(row[:3]), row[4], row[5], f"{row[1]},{row[6]}" * (row[0] == "助詞")) for row in rows]
     return np.array(found, _CONTEXT)
 
-# %% ../../../nbs/source/languages/opinions/words.ipynb #050f48d0
+# %% ../../../nbs/source/languages/opinions/words.ipynb #b9592740
 def _hashed(word: str) -> tuple[int, int]:
     value = 0
     for char in word:
@@ -93,12 +94,13 @@ class Lexicon(NamedTuple):
 # The words that rules name come first, so that kernels can know their numbers.
 _NAMED = (
     "する できる いたす ない ある なる いる よい 行く くださる ください "
-    "だ な で に なら の は も が を と て けど ます すぎる さ 的 お ご ね よ"
+    "だ な で に なら の は も が を と て てる けど ます すぎる さ 的 お ご ね よ すら さえ"
 )
 (
     SURU, DEKIRU, ITASU, NAI, ARU, NARU, IRU, YOI, IKU, KUDASARU, KUDASAI,
-    DA, NA, DE, NI, NARA, NO, WA, MO, GA, WO, TO, TE, KEDO, MASU, SUGIRU, SA, TEKI, O_, GO, NE, YO,
-) = range(1, 33)  # fmt: skip
+    DA, NA, DE, NI, NARA, NO, WA, MO, GA, WO, TO, TE, TERU, KEDO, MASU, SUGIRU, SA, TEKI,
+    O_, GO, NE, YO, SURA, SAE,
+) = range(1, 36)  # fmt: skip
 
 
 @cache
@@ -121,7 +123,7 @@ def lexicon() -> Lexicon:
         _contexts(numbers), table, lists, spellings, endings, Trie.of(tails, numbers), Trie.of(markers, numbers)
     )
 
-# %% ../../../nbs/source/languages/opinions/words.ipynb #7766c074
+# %% ../../../nbs/source/languages/opinions/words.ipynb #95bb9932
 class Words(NamedTuple):
     "For each token: its class, conjugation, form, number, and the lists that have it."
 
@@ -149,8 +151,9 @@ def _serves_as_noun(tokens: t.Tokens, words: Words, at: int) -> bool:
     before, after, next_class = words.number[at - 1], words.number[at + 1], words.word_class[at + 1]
     marked = after in (GA, KEDO, WO, NO, DA) or after in (WA, MO) and words.number[at + 2] != SURU
     polite = before in (O_, GO) and words.word_class[at - 1] == PREFIX and after not in (MASU, KUDASAI, TE)
-    compound = next_class <= VERBAL and before not in (WO, GA, NI, DE, WA, MO, TO) and words.word_class[at - 1] != ADVERB
-    joined = tokens.start[at + 1] == tokens.end[at] and tokens.end[at] - tokens.start[at] > 1
+    governs = before in (WO, GA, NI) and words.number[at - 2] != NO or words.word_class[at - 1] == ADVERB
+    compound = next_class in (NOUN, VERBAL, QUALITY, ADVERBIAL) and not governs
+    joined = tokens.start[at + 1] == tokens.end[at]
     suffixed = next_class == SUFFIX and after != SUGIRU
     plain = words.number[at] not in (SURU, SUGIRU, DEKIRU, ARU, NARU, IRU) and words.number[at - 1] != TE
     return plain and (marked or polite or joined and (compound or suffixed))
