@@ -133,7 +133,9 @@ def find_opinions(
     owner, debuts = debut.searchsorted(earliest).astype(np.int32)[same], rows.take(debut)
     keys, senses = _keys(debuts, tokens, lemmas, False), senses.take(debut, axis=1)
     found = Candidates(keys[WHOLE], senses[WHOLE], debut, debut.searchsorted(stretches), owner, first, last, stretches)
-    return found, Said(language.name, tokens.bounds, rows, debuts, keys, senses, *_pieces(documents, text, tokens, lemmas, debuts))
+    return found, Said(
+        language.name, tokens.bounds, rows, debuts, keys, senses, *_pieces(documents, text, tokens, lemmas, debuts)
+    )
 
 
 def _found_in(phrases: Sequence[str], language: Language) -> tuple[Candidates, Said]:

@@ -170,7 +170,9 @@ def _nominal_extent(text: Text, tokens: Tokens, known: Lexicon, words: Words, fi
         return _predicate_end(known, words, last + 1), s.ACTION if after == w.VERB else s.QUALITY
     kind, cut = _noun_kind(words, last), last - 1
     cut -= cut > first and words.word_class[cut] == w.PREFIX
-    verdict = kind == s.QUALITY and words.lists[last] & (v.TELLING | v.VERDICT) and words.word_class[last + 1] != w.COMMA
+    verdict = (
+        kind == s.QUALITY and words.lists[last] & (v.TELLING | v.VERDICT) and words.word_class[last + 1] != w.COMMA
+    )
     bound = this != w.QUALITY and words.word_class[cut] == w.VERBAL or words.lists[last] & v.BOUND  # 期待はずれ
     counted = kind == s.ACTION and words.word_class[first] == w.NUMBER and this == w.VERBAL
     if (verdict and not bound or counted) and cut >= first and words.word_class[cut] != w.PREFIX:
@@ -209,7 +211,9 @@ def _find_chunks(text: Text, tokens: Tokens, known: Lexicon, words: Words, chunk
         chunk.first, chunk.last, chunk.written, chunk.stop, chunk.kind = at, last, last, last + 1, kind
         compound = at + (words.number[at] in (w.O_, w.GO)) < last
         chunk.lists = words.lists[last] & ~(_OF_A_WORD * compound) | v.RELATIONAL * (words.number[last] == w.SA)
-        purpose = words.word_class[last] == w.VERB and words.form[last] == w.CONTINUING and words.number[last + 1] == w.NI
+        purpose = (
+            words.word_class[last] == w.VERB and words.form[last] == w.CONTINUING and words.number[last + 1] == w.NI
+        )
         if purpose or words.word_class[at] == w.PREFIX and words.lists[at] & v.FILLER and kind == s.ACTION:
             chunk.lists |= v.FILLER  # 買いに来る, 相変わらず
         if kind == s.THING:

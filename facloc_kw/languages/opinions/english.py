@@ -8,27 +8,31 @@ __all__ = ['OTHER', 'NOUN', 'ADJECTIVE', 'PARTICIPLE', 'VERB', 'EVENT', 'ADVERB'
            'NOT', 'NEVER', 'BE_NOT', 'DO_NOT', 'CANNOT', 'WOULD_NOT', 'NO', 'AND', 'OR', 'COMMA', 'BUT', 'STOP',
            'JOINTS', 'ENGLISH']
 
-# %% ../../../nbs/source/languages/opinions/english.ipynb #c05270a7
+# %% ../../../nbs/source/languages/opinions/english.ipynb #9c4e578c
 from functools import cache
 
 import numpy as np
 
 from ...characters import Text
 from ...compiled import kernel, step, wide
-from ...hashing import Table, find, key_of, word_hash, word_table
+from ...hashing import Table, word_table
 from .. import tokens as t
+from ..english_words import lexicon, listed_tag
 from . import statements as s
 
-# %% ../../../nbs/source/languages/opinions/english.ipynb #5dcfc71d
+# %% ../../../nbs/source/languages/opinions/english.ipynb #d4e35917
 (
     OTHER, NOUN, ADJECTIVE, PARTICIPLE, VERB, EVENT, ADVERB, TOO, ONLY, ARTICLE, PRONOUN, WHICH, PREPOSITION, OF,
     BE, SENSE, DO, CAN, COULD, SHOULD, WOULD, WISH, THINK, FAR, FROM,
     NOT, NEVER, BE_NOT, DO_NOT, CANNOT, WOULD_NOT, NO, AND, OR, COMMA, BUT, STOP,
 ) = range(37)  # fmt: skip
 _WORDS = {
-    BE: "is are was were be been being am it's that's they're i'm we're seem seems seemed look looks looked feel feels felt get gets got became become becomes stays remained arrived",
+    BE: "is are was were be been being am it's that's they're i'm we're seem seems seemed look looks looked feel "
+    "feels felt get gets got became become becomes stays remained arrived",
     SENSE: "taste tastes tasted smell smells smelled smelt sounds sounded",
-    EVENT: "crashes crashed crashing freezes froze broke breaks leaks leaked lags fails failed died dies overheats drains drained disconnects stinks stank sucks ripped shrank rattles works worked love loved hate hated recommend enjoyed",
+    EVENT: "crashes crashed crashing freezes froze broke breaks leaks leaked lags fails failed died dies overheats "
+    "drains drained disconnects stinks stank sucks ripped shrank rattles works worked love loved hate hated recommend "
+    "enjoyed",
     DO: "do does did will", CAN: "can", COULD: "could", SHOULD: "should", WOULD: "would",
     NOT: "not hardly barely scarcely neither nor haven't hasn't hadn't", NEVER: "never",
     BE_NOT: "isn't aren't wasn't weren't ain't isnt arent wasnt werent",
@@ -37,8 +41,12 @@ _WORDS = {
     WISH: "wish hope hoped hoping expected expecting if unless supposed", THINK: "think say call find found believe consider",
     FAR: "far less anything", FROM: "from than", OF: "of", WHICH: "that which who",
     ONLY: "only just", TOO: "too overly", AND: "and", OR: "or", BUT: "but though although however yet while because",
-    ADVERB: "very really so quite pretty super extremely rather fairly always also still even bit little somewhat as all have has had more most much way absolutely totally such ever enough",
-    ADJECTIVE: "better worse best worst clean fine friendly lovely ugly costly smelly noisy cozy comfy tasty bland stale rude overpriced amazing disappointing confusing annoying boring outstanding stunning welcoming relaxing frustrating misleading charming disgusting broken outdated dated cramped crowded stained limited buggy laggy flimsy sturdy slow fast cold quiet great ok okay",
+    ADVERB: "very really so quite pretty super extremely rather fairly always also still even bit little somewhat as "
+    "all have has had more most much way absolutely totally such ever enough",
+    ADJECTIVE: "better worse best worst clean fine friendly lovely ugly costly smelly noisy cozy comfy tasty bland "
+    "stale rude overpriced amazing disappointing confusing annoying boring outstanding stunning welcoming relaxing "
+    "frustrating misleading charming disgusting broken outdated dated cramped crowded stained limited buggy laggy "
+    "flimsy sturdy slow fast cold quiet great ok okay",
     OTHER: "thing things lot time times today next last first other many few several same own whole overall",
 }  # fmt: skip
 _PARTS = {
@@ -54,18 +62,20 @@ def _tables() -> tuple[Table, np.ndarray]:
     by_tag = sum(part * t.any_of(*tags) for part, tags in _PARTS.items())
     return word_table([word for word, _ in pairs], [part for _, part in pairs]), np.asarray(by_tag)
 
-# %% ../../../nbs/source/languages/opinions/english.ipynb #1f46a542
+# %% ../../../nbs/source/languages/opinions/english.ipynb #59877c89
 _E, _R, _QUESTION_MARK = map(ord, "er?")
 
 
 @kernel
-def _cast(text: Text, tokens: t.Tokens, listed: Table, by_tag: np.ndarray, parts: np.ndarray) -> None:
+def _cast(text: Text, tokens: t.Tokens, listed: Table, by_tag: np.ndarray, usual: Table, parts: np.ndarray) -> None:
     opening = 0
     for at in range(len(tokens.tag)):
         start, end, before = wide(tokens.start[at]), wide(tokens.end[at]), parts[at - 1]
-        row = find(listed.keys, listed.buckets, listed.shift, key_of(word_hash(text.chars, text.kind, start, end)[0]))
-        part = listed.values[row] if row >= 0 else by_tag[tokens.tag[at]]
-        comparative = row < 0 and part == ADVERB and text.chars[end - 2] == _E and text.chars[end - 1] == _R
+        named = listed_tag(text.chars, text.kind, start, end, listed)
+        part = named if named <= STOP else by_tag[tokens.tag[at]]
+        if at == opening and part == NOUN and listed_tag(text.chars, text.kind, start, end, usual) == t.ADJECTIVE:
+            part = ADJECTIVE  # Dirty carpet
+        comparative = named > STOP and part == ADVERB and text.chars[end - 2] == _E and text.chars[end - 1] == _R
         if part in (BE, SENSE, EVENT) and before in (ARTICLE, ADJECTIVE) and tokens.tag[at] != t.TOPIC:
             part = NOUN  # the smell
         elif comparative and before in (BE, BE_NOT, ADVERB, ARTICLE, NOT):
@@ -96,14 +106,23 @@ _CLAUSE = np.dtype([(name, "i8") for name in ("first", "last", "denial", "linked
 
 @step
 def _put(
-    tags: np.ndarray, rows: np.ndarray, n: int, head: tuple[int, int], noun: tuple[int, int], how: int, clause: np.record
+    tags: np.ndarray,
+    rows: np.ndarray,
+    n: int,
+    head: tuple[int, int],
+    noun: tuple[int, int],
+    how: int,
+    clause: np.record,
 ) -> int:
     "List a head, alone and with its noun."
     negated = how not in (_IS, _SHOULD, _DOES, _COULD_NOT_BE)
     kind = s.EQUATION if how == _NO else s.ACTION if _DOES <= how <= _NEVER else s.QUALITY
     traits = s.NEGATED * negated | s.WISHED * (how in (_SHOULD, _SHOULD_NOT)) | s.OBLIQUE * clause.governed
     traits |= s.ATTRIBUTIVE * (noun[0] > head[0]) | s.FINAL * (tags[head[1] + 1] == t.STOP)
-    alone, n = n, s.put_head(rows, n, head[0], head[1], head[1], kind, traits | s.LIGHT * (tags[head[1]] == t.PARTICIPLE))
+    alone, n = (
+        n,
+        s.put_head(rows, n, head[0], head[1], head[1], kind, traits | s.LIGHT * (tags[head[1]] == t.PARTICIPLE)),
+    )
     rows[alone].first, rows[alone].joint = clause.denial if clause.denial >= 0 else head[0], 4 * how * (how != _DOES)
     return n if noun[0] < 0 else s.put_pair(rows, n, alone, noun[0], noun[1], 4 * how + 2 + (tags[noun[1]] == t.PLURAL))
 
@@ -159,7 +178,7 @@ def _is_adjective(tags: np.ndarray, parts: np.ndarray, at: int, clause: np.recor
     denied = parts[at] == NOUN and tags[at] == t.VERBAL and parts[at - 1] in (NOT, BE_NOT)  # not working
     return parts[at] == ADJECTIVE or parts[at] in (PARTICIPLE, VERB) and clause.linked > 0 or follows and lone or denied
 
-# %% ../../../nbs/source/languages/opinions/english.ipynb #80bcdcb5
+# %% ../../../nbs/source/languages/opinions/english.ipynb #dc7e03f5
 @step
 def _follow(parts: np.ndarray, at: int, clause: np.record) -> None:
     "Bring the clause up to date with a word that is no head."
@@ -215,7 +234,7 @@ def _find_statements(tags: np.ndarray, parts: np.ndarray, state: np.ndarray, row
 
 def _read(text: Text, tokens: t.Tokens) -> tuple[np.ndarray, t.Tokens]:
     parts, rows = np.full(len(tokens.tag) + 2, STOP, np.uint8), np.empty(2 * len(tokens.tag), s.STATEMENT)
-    _cast(text, tokens, *_tables(), parts)
+    _cast(text, tokens, *_tables(), lexicon(), parts)
     rows = rows[: _find_statements(tokens.tag, parts, np.zeros(1, _CLAUSE), rows)]
     paired = np.zeros(len(parts), bool)
     paired[rows["noun_last"]] = True

@@ -38,7 +38,9 @@ def _noun_belongs(words: Words, noun: np.record, after: np.record) -> bool:
         return particle in (w.WO, w.NI, w.DE) if after.kind == s.ACTION else noun.link == tl.UNMARKED
     if noun.lists & v.IDIOM and (noun.link == tl.TO and after.kind == s.ACTION or verb == w.NAI and not noun.link):
         return True
-    becomes = particle in (w.NI, w.TO) and (verb in (w.NARU, w.ARU, w.NAI) or verb in (w.SURU, w.DEKIRU) and particle == w.NI)
+    becomes = particle in (w.NI, w.TO) and (
+        verb in (w.NARU, w.ARU, w.NAI) or verb in (w.SURU, w.DEKIRU) and particle == w.NI
+    )
     return noun.link == tl.ONLY or becomes and not noun.lists & (v.FORMAL | v.VAGUE)
 
 # %% ../../../nbs/source/languages/opinions/folding.ipynb #19ae37e3

@@ -57,7 +57,9 @@ def _is_time(words: Words, noun: np.record) -> bool:
 def _chunk_before(words: Words, chunks: np.ndarray, at: int) -> int:
     "The nearest chunk before `at`, past degrees and counts."
     at -= 1
-    while chunks[at].kind == GONE or chunks[at].kind == s.THING and not (chunks[at].link or is_named(words, chunks[at])):
+    while (
+        chunks[at].kind == GONE or chunks[at].kind == s.THING and not (chunks[at].link or is_named(words, chunks[at]))
+    ):
         at -= 1
     return at
 
