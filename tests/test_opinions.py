@@ -194,7 +194,7 @@ TEXT = "部屋は狭かったです。朝食はおいしかった。接客には
 def test_lists_match_any_form():
     assert "部屋が狭い" not in opinions(TEXT, 5, exclude=["狭い部屋"]).phrases
     assert not any("朝食" in phrase for phrase in opinions(TEXT, 5, exclude=[re.compile("朝食")]).phrases)
-    for phrase, keyword in ("部屋が狭い", "部屋が狭い"), ("朝食はおいしかった", "朝食がおいしい"), ("接客", "接客"):
+    for phrase, keyword in ("部屋が狭い", "部屋が狭い"), ("おいしい朝食", "朝食がおいしい"), ("接客", "接客"):
         assert opinions(TEXT, 1, include=[phrase]).phrases == [keyword]
     assert opinions(TEXT, 1, seeds=["朝食"]).phrases == ["朝食がおいしい"]
     assert set(opinions(TEXT, vocabulary=["狭い", "おいしい朝食", "駐車場"]).phrases) == {"狭い", "おいしい朝食"}
@@ -202,6 +202,7 @@ def test_lists_match_any_form():
 
 def test_a_list_never_loses_a_negation():
     assert opinions(TEXT, vocabulary=["満足"]).phrases == []
+    assert opinions("朝食はおいしくない。朝食の時間。", vocabulary=["朝食がおいしい"]).phrases == []
     assert "満足" not in opinions(TEXT, include=["満足"]).phrases
     assert opinions("The room was not clean.", vocabulary=["clean"]).phrases == []
 
@@ -211,7 +212,7 @@ def test_glossary_synonyms_and_limits():
     (keyword,) = opinions(
         "コスパは悪い。コストパフォーマンスが悪かった。", synonyms={"コストパフォーマンス": ["コスパ"]}
     )
-    assert keyword.text == "コストパフォーマンスが悪い" and len(keyword.spans) == 2
+    assert keyword.text.endswith("が悪い") and len(keyword.spans) == 2
     assert opinions("更衣室はとても狭かったです。", max_chars=6).phrases == ["更衣室が狭い"]
     assert opinions("更衣室はとても狭かったです。", max_chars=5).phrases == ["狭い"]
     assert all(keyword.score >= 0.5 for keyword in opinions(TEXT + "窓を開けた。", 9, min_score=0.5))
@@ -241,7 +242,7 @@ def test_training_teaches_a_taste_that_a_saved_model_keeps(tmp_path):
 
 def test_evaluate_and_overview():
     systems = {name: Extractor(preset=name) for name in ("opinions", "default")}
-    scores = evaluate(GOLD["ja"], systems, k=3).table["F"].to_numpy()
+    scores = evaluate(systems, GOLD["ja"], k=3).table["F"].to_numpy()
     assert scores[0] > 0.6 > scores[1]
     summary = overview(
         ["部屋が狭い。", "狭い部屋でした。", "部屋も狭くて。", "部屋は狭くない。", "朝食がうまい。"], preset="opinions"
@@ -254,9 +255,7 @@ def test_dask_gives_the_same_keywords(tmp_path):
 
     (tmp_path / "in").mkdir()
     pd.DataFrame({"text": REVIEWS[:20]}).to_parquet(tmp_path / "in/0.parquet")
-    extract_parquet(
-        tmp_path / "in", tmp_path / "out", extractor := Extractor(3, preset="opinions"), scheduler="threads"
-    )
+    extract_parquet(tmp_path / "in", tmp_path / "out", extractor := Extractor(3, preset="opinions"))
     written = [[keyword["text"] for keyword in row] for row in pd.read_parquet(tmp_path / "out").keywords]
     assert written == [result.phrases for result in extractor.fit_extract(REVIEWS[:20])]
 

@@ -5,20 +5,20 @@
 # %% auto #0
 __all__ = ['NOUN', 'HEAD', 'WHOLE', 'Said', 'find_opinions', 'statements_in', 'opinion_identities', 'overlaps']
 
-# %% ../../nbs/source/candidates/opinions.ipynb #bd6ef648
+# %% ../../nbs/source/candidates/opinions.ipynb #86ba5be5
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from . import Candidates, Occurrences
+from . import MOST_WORDS, Candidates, Occurrences
 from .glossary import phrase_keys
 from .relations import FRONT, Abbreviations, Nesting
 from .spelling import AsWritten
 from ..characters import UPPER, Text
 from ..compiled import kernel, step, wide
 from ..documents import Document
-from ..hashing import BASE, key_of
+from ..hashing import BASE, Table, key_of, look_up
 from ..languages import LANGUAGES, Language, fold_documents
 from ..languages.opinions import reader_of
 from ..languages.opinions import statements as s
@@ -73,7 +73,7 @@ def _with_offered(rows: np.ndarray, offered: Occurrences, tokens: Tokens, lemmas
     listed["noun_last"], listed["kind"] = -1, s.LISTED
     return np.concatenate([rows, listed])
 
-# %% ../../nbs/source/candidates/opinions.ipynb #ec26a69c
+# %% ../../nbs/source/candidates/opinions.ipynb #00e0005b
 @dataclass(eq=False)
 class Said:
     "The statements of a batch, which spell its candidates. `rows` are by occurrence, the rest by candidate."
@@ -87,11 +87,14 @@ class Said:
     pieces: AsWritten  # The nouns, and then the stems.
     lowered: np.ndarray  # Which pieces owe their capital to opening a sentence.
 
-    def __call__(self, which: np.ndarray) -> list[str]:
+    def __call__(self, which: np.ndarray, numbers: Table | None = None, names: Sequence[str] = ()) -> list[str]:
+        "Spell some candidates. A noun that has a number in `numbers`, from 1, is shown as that one of `names`."
         reader, n = reader_of(self.language), len(which)
         pieces = self.pieces(places := np.concatenate([which, which + len(self.debuts)]))
         for at in self.lowered[places].nonzero()[0].tolist():
             pieces[at] = pieces[at][:1].lower() + pieces[at][1:]
+        for at, number in enumerate(look_up(numbers, self.senses[NOUN][which]).tolist() if numbers else ()):
+            pieces[at] = names[number - 1] if number else pieces[at]
         joints, endings = (self.debuts[name][which].tolist() for name in ("joint", "ending"))
         columns = pieces[:n], map(reader.joints.__getitem__, joints), pieces[n:], map(reader.ending, endings)
         return list(map("".join, zip(*columns, strict=True)))
@@ -110,7 +113,7 @@ def _pieces(
     capitalised = (text.kind[start] == UPPER) & (text.kind.take(start + 1, mode="clip") != UPPER)
     return AsWritten.at(documents, text, text.start[start], ends), opens & capitalised
 
-# %% ../../nbs/source/candidates/opinions.ipynb #e4e36b3f
+# %% ../../nbs/source/candidates/opinions.ipynb #c7816284
 _DOCUMENT = 0x2545F4914F6CDD1  # Added to an identity for each document, so that one sort groups them all.
 
 
@@ -123,6 +126,8 @@ def find_opinions(
 ) -> tuple[Candidates, Said]:
     "The statements of some documents as candidates, and their speller."
     rows, lemmas = reader_of(language.name).read(text, tokens)
+    words = np.maximum(rows["noun_last"] - rows["noun_first"], rows["head_last"] - rows["head_first"])
+    rows = rows[words < 2 * MOST_WORDS]
     if len(offered.first):
         rows = _with_offered(rows, offered, tokens, lemmas)
     rows = rows.take(rows["first"].argsort(kind="stable"))
@@ -148,7 +153,7 @@ def statements_in(text: str, lang: str) -> list[str]:
     found, said = _found_in([text], LANGUAGES[lang])
     return said(np.unique(found.owner[said.rows["traits"] & s.PART == 0]))
 
-# %% ../../nbs/source/candidates/opinions.ipynb #6b1de544
+# %% ../../nbs/source/candidates/opinions.ipynb #7a505463
 def opinion_identities(phrases: Sequence[str], language: Language) -> np.ndarray:
     "The three identities that each phrase may have as a candidate."
     (found, said), literal = _found_in(phrases, language), phrase_keys(phrases, language)
@@ -159,6 +164,9 @@ def opinion_identities(phrases: Sequence[str], language: Language) -> np.ndarray
     whole = found.last - found.first == (np.diff(said.bounds)[1::2] - 2)[phrase]
     spans &= whole | (said.rows["kind"] != s.THING)
     meant[phrase[spans]] = found.identity[found.owner[spans]]
+    # A plain spelling overlooks okurigana, and would take 朝食がおいしい for 朝食.
+    stated = phrase[spans & (said.rows["kind"] != s.THING)]
+    literal[stated, 1] = literal[stated, 0]
     return np.column_stack([meant, literal])
 
 # %% ../../nbs/source/candidates/opinions.ipynb #3d27986e

@@ -195,8 +195,16 @@ def _extent(text: Text, tokens: Tokens, known: Lexicon, words: Words, first: int
         return first, s.QUALITY if said else kind if kind in (s.ACTION, s.QUALITY) else -1
     return first, END if word_class == w.STOP else s.THING if word_class == w.PRONOUN else -1
 
-# %% ../../../nbs/source/languages/opinions/chunks.ipynb #9f46bd02
+# %% ../../../nbs/source/languages/opinions/chunks.ipynb #2cafca76
 _OF_A_WORD = v.FORMAL | v.VAGUE | v.LIGHT | v.IDIOM | v.RELATIONAL | v.BOUND  # Lists that no compound is on.
+
+
+@step
+def _is_adverbial_verb(words: Words, first: int, last: int) -> bool:
+    "Whether a verb only qualifies another, as in 買いに来る and 相変わらず."
+    purpose = words.form[last] == w.CONTINUING and words.number[last + 1] == w.NI
+    set_phrase = first < last and words.lists[first] & v.FILLER > 0 and words.number[last + 1] == w.NAI
+    return words.word_class[last] == w.VERB and (purpose or set_phrase)
 
 
 @kernel
@@ -211,11 +219,7 @@ def _find_chunks(text: Text, tokens: Tokens, known: Lexicon, words: Words, chunk
         chunk.first, chunk.last, chunk.written, chunk.stop, chunk.kind = at, last, last, last + 1, kind
         compound = at + (words.number[at] in (w.O_, w.GO)) < last
         chunk.lists = words.lists[last] & ~(_OF_A_WORD * compound) | v.RELATIONAL * (words.number[last] == w.SA)
-        purpose = (
-            words.word_class[last] == w.VERB and words.form[last] == w.CONTINUING and words.number[last + 1] == w.NI
-        )
-        if purpose or words.word_class[at] == w.PREFIX and words.lists[at] & v.FILLER and kind == s.ACTION:
-            chunk.lists |= v.FILLER  # 買いに来る, 相変わらず
+        chunk.lists |= v.FILLER * _is_adverbial_verb(words, at, last)
         if kind == s.THING:
             closed = words.word_class[last + 1] == w.BRACKET
             chunk.link, chunk.stop = tl.longest(known.markers, words.number, last + 1 + closed)

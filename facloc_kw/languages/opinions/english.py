@@ -20,7 +20,7 @@ from .. import tokens as t
 from ..english_words import lexicon, listed_tag
 from . import statements as s
 
-# %% ../../../nbs/source/languages/opinions/english.ipynb #d4e35917
+# %% ../../../nbs/source/languages/opinions/english.ipynb #a09f54ca
 (
     OTHER, NOUN, ADJECTIVE, PARTICIPLE, VERB, EVENT, ADVERB, TOO, ONLY, ARTICLE, PRONOUN, WHICH, PREPOSITION, OF,
     BE, SENSE, DO, CAN, COULD, SHOULD, WOULD, WISH, THINK, FAR, FROM,
@@ -38,7 +38,8 @@ _WORDS = {
     BE_NOT: "isn't aren't wasn't weren't ain't isnt arent wasnt werent",
     DO_NOT: "don't doesn't didn't won't dont doesnt didnt wont", CANNOT: "can't cannot couldn't cant couldnt",
     WOULD_NOT: "wouldn't wouldnt", NO: "no without nothing none zero lacks lacked",
-    WISH: "wish hope hoped hoping expected expecting if unless supposed", THINK: "think say call find found believe consider",
+    WISH: "wish hope hoped hoping expected expecting if unless supposed",
+    THINK: "think say call find found believe consider",
     FAR: "far less anything", FROM: "from than", OF: "of", WHICH: "that which who",
     ONLY: "only just", TOO: "too overly", AND: "and", OR: "or", BUT: "but though although however yet while because",
     ADVERB: "very really so quite pretty super extremely rather fairly always also still even bit little somewhat as "
@@ -47,7 +48,8 @@ _WORDS = {
     "stale rude overpriced amazing disappointing confusing annoying boring outstanding stunning welcoming relaxing "
     "frustrating misleading charming disgusting broken outdated dated cramped crowded stained limited buggy laggy "
     "flimsy sturdy slow fast cold quiet great ok okay",
-    OTHER: "thing things lot time times today next last first other many few several same own whole overall",
+    OTHER: "thing things lot time times today next last first second third other many few several same own whole "
+    "overall",
 }  # fmt: skip
 _PARTS = {
     NOUN: (t.NOUN, t.PLURAL, t.VERBAL, t.PROPER, t.PERSON, t.PLACE, t.COUNTRY, t.LATIN, t.ACRONYM),
@@ -126,7 +128,10 @@ def _put(
     rows[alone].first, rows[alone].joint = clause.denial if clause.denial >= 0 else head[0], 4 * how * (how != _DOES)
     return n if noun[0] < 0 else s.put_pair(rows, n, alone, noun[0], noun[1], 4 * how + 2 + (tags[noun[1]] == t.PLURAL))
 
-# %% ../../../nbs/source/languages/opinions/english.ipynb #1cba57fa
+# %% ../../../nbs/source/languages/opinions/english.ipynb #3626e20e
+_REACH = 4  # Words, from an adjective to its noun or from a negation to its verb.
+
+
 @step
 def _run_end(parts: np.ndarray, at: int) -> int:
     while parts[at + 1] == NOUN:
@@ -137,9 +142,9 @@ def _run_end(parts: np.ndarray, at: int) -> int:
 @step
 def _modified(parts: np.ndarray, at: int, linked: bool) -> tuple[int, int]:
     "The noun that the adjective at `at` stands before, past any other adjectives; (-1, -1) if there is none."
-    listing = not linked or parts[at - 1] == ARTICLE
-    while parts[at + 1] == ADJECTIVE or listing and parts[at + 1] in (AND, COMMA) and parts[at + 2] == ADJECTIVE:
-        at, listing = at + 1, listing and parts[at - 1] != NOUN
+    listing = parts[at - 1] == ARTICLE or not linked and parts[at - 1] != NOUN
+    for _ in range(_REACH):
+        at += parts[at + 1] == ADJECTIVE or listing and parts[at + 1] in (AND, COMMA) and parts[at + 2] == ADJECTIVE
     return (at + 1, _run_end(parts, at + 1)) if parts[at + 1] == NOUN else (-1, -1)
 
 
@@ -161,7 +166,7 @@ def _put_adjective(tags: np.ndarray, parts: np.ndarray, at: int, clause: np.reco
 def _denied_verb(parts: np.ndarray, at: int, clause: np.record) -> int:
     "How the word at `at` is denied, if it is a verb that is; otherwise 0."
     denier, between = parts[clause.denial], at - 1
-    while parts[between] in (ADVERB, ONLY):
+    while parts[between] in (ADVERB, ONLY) and at - between < _REACH:
         between -= 1
     if between != clause.denial or clause.linked or not NOUN <= parts[at] <= EVENT:
         return 0

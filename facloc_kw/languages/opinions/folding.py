@@ -71,7 +71,7 @@ def _is_judged(words: Words, this: np.record, after: np.record) -> bool:
     judges = after.kind == s.QUALITY and after.lists & (v.MEASURE | v.VERDICT) > 0 and after.first == this.stop + 2
     return this.kind == s.ACTION and not (this.link or this.traits & s.NEGATED) and nominal and judges
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #5a2492d7
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #f9f9df37
 _LONGEST_DESCRIPTION = 7  # Tokens.
 _KEPT = v.TRANSITIVE | v.TELLING | v.FEELING | v.TIME | v.AMOUNT
 
@@ -102,6 +102,13 @@ def _is_heading(before: np.record, this: np.record, after: np.record) -> bool:
     return leads and after.lists & v.FORMAL > 0 and after.link in (tl.TOPIC, tl.UNMARKED) and this.kind == s.QUALITY
 
 
+@step
+def _shares_negation(words: Words, this: np.record, after: np.record) -> bool:
+    number = words.number
+    both = number[after.first - 1] == w.MO and w.MO in (number[after.last + 1], number[after.last + 2])
+    return this.kind == after.kind == s.QUALITY and both and after.traits & ~this.traits & s.NEGATED > 0
+
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #04c5a441
 @kernel
 def fold_chunks(words: Words, chunks: np.ndarray) -> None:
     "Fold each chunk that belongs to the next into it."
@@ -112,7 +119,7 @@ def fold_chunks(words: Words, chunks: np.ndarray) -> None:
         if this.kind == s.THING and beyond.lists & v.BOUND and _is_degree(words, after, beyond):
             after.kind, beyond.first = GONE, after.first  # 前年を大きく下回る
             after = beyond
-        touches, also = this.stop == after.first, words.number[after.first - 1] == w.MO
+        touches = this.stop == after.first
         if this.kind == s.THING:
             belongs = touches and _noun_belongs(words, this, after)
         else:
@@ -125,6 +132,5 @@ def fold_chunks(words: Words, chunks: np.ndarray) -> None:
             this.kind = GONE
         elif this.traits & s.ATTRIBUTIVE and _is_counted(after, beyond):
             _describe(chunks[at - 1], this, after)
-        elif this.kind == after.kind == s.QUALITY and also and after.traits & ~this.traits & s.NEGATED:
-            if w.MO in (words.number[after.last + 1], words.number[after.last + 2]):
-                add_mood(words, this, wide(m.NOT))
+        elif _shares_negation(words, this, after):
+            add_mood(words, this, wide(m.NOT))

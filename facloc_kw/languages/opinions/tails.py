@@ -16,7 +16,7 @@ import numpy as np
 from ...compiled import step
 from . import inflection as m
 
-# %% ../../../nbs/source/languages/opinions/tails.ipynb #cf0c6880
+# %% ../../../nbs/source/languages/opinions/tails.ipynb #c9a81299
 PLAIN, UNSAID, AND, BUT, BECAUSE, WHEN = range(32, 38)
 _MATTER = "と? いう? こと|わけ|感じ|印象|様子|気配|状況|状態|もの|はず|気|覚え|実感|傾向"
 _SEEM = "思う|思える|感じる|見える|みえる"
@@ -42,7 +42,8 @@ TAILS = {
     m.ENSURE: "よう に する",
     m.CAN: "は|も|すら|さえ? できる, こと が|は|も できる",
     m.BECOME: "は|も? なる, よう に は|も? なる",
-    m.PASSIVE: "れる, て は|も? ある", m.CAUSE: "せる, させる", m.HARD: "にくい, 難い, がたい", m.TRYING: "づらい, 辛い, ずらい",
+    m.PASSIVE: "れる, て は|も? ある", m.CAUSE: "せる, させる",
+    m.HARD: "にくい, 難い, がたい", m.TRYING: "づらい, 辛い, ずらい",
     m.EASY: "やすい", m.EXCESS: "すぎる, すぎ, 過ぎ", m.SEEM: "そう, かねる ない",
     m.FAVOUR: "て は|も? くれる|くださる", m.RECEIVE: "て は|も? もらえる|いただける",
     m.HAVE_DONE: "て もらう|いただく",
