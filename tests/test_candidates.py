@@ -246,3 +246,8 @@ def test_a_table_finds_its_keys_and_no_others(size):
 def test_one_language_loads_nothing_of_the_other(text, unused):
     code = f"import facloc_kw as f; f.extract({ascii(text)}); assert not f.languages.{unused}.cache_info().currsize"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_listed_clause_does_not_match_its_subject():
+    text, japanese = fold(["", "朝食は七時から。朝食がおいしい。"]), LANGUAGES["ja"]
+    assert search(text, japanese.tokens(text), ("朝食がおいしい", "朝食がまずい"), japanese).start.tolist() == [9]

@@ -5,20 +5,20 @@
 # %% auto #0
 __all__ = ['phrase_keys', 'PhraseList', 'Matches', 'search', 'ragged', 'fuse']
 
-# %% ../../nbs/source/candidates/glossary.ipynb #a03a427b
+# %% ../../nbs/source/candidates/glossary.ipynb #c4ea7fd5
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from ..characters import HIRAGANA, LOWER, NEWLINE, Text
+from ..characters import HIRAGANA, KANJI, LOWER, NEWLINE, Text
 from ..compiled import kernel, step, wide
 from ..documents import Document
 from ..hashing import BASE, HYPHEN, MIDDLE_DOT, Table, find, key_of, sorted_table, word_hash
 from ..languages import Language, fold_documents
 from ..languages.tokens import IS_GRAMMAR, JOINS, NOUN, PAPER_SHIFT, WORD, Tokens
 
-# %% ../../nbs/source/candidates/glossary.ipynb #94e6a7b7
+# %% ../../nbs/source/candidates/glossary.ipynb #f889d40e
 @kernel
 def _phrase_keys(text: Text, tokens: Tokens, keys: np.ndarray) -> None:
     for phrase in range(len(keys)):
@@ -28,6 +28,8 @@ def _phrase_keys(text: Text, tokens: Tokens, keys: np.ndarray) -> None:
         start, end = wide(text.bounds[2 * phrase + 1]), text.bounds[2 * phrase + 2] - 1
         # In a sentence the tagger may read the phrase in another way, so its plain spelling counts too.
         keys[phrase, 0], keys[phrase, 1] = key_of(value), key_of(word_hash(text.chars, text.kind, start, end)[0])
+        if stop - first > 1 and text.kind[end - 1] == HIRAGANA and text.kind[start] == KANJI:
+            keys[phrase, 1] = keys[phrase, 0]  # As one word, a clause would lose its kana and be taken for its subject.
 
 
 def _read(phrases: Sequence[str], language: Language) -> tuple[Text, Tokens, np.ndarray]:

@@ -19,11 +19,13 @@ from .language import Language
 from .rules import Grammar, Reading
 from .tokens import PAPER_SHIFT, STOP, Tagged, Tokens, hashed, number_sentences
 
-# %% ../../nbs/source/languages/english.ipynb #eafa1fa3
+# %% ../../nbs/source/languages/english.ipynb #f310842c
 _LISTS = {
     "slang": "lol lmao omg btw imo imho fyi thx orz xd",
     "field": "tel fax phone cc bcc re fw fwd rt",
     "brand": "teams sheets docs slides rails maps photos pages numbers",
+    "compounding": """based oriented driven aided assisted related induced distributed embedded controlled generated mediated
+        weighted defined constrained coupled activated centered enabled powered linked associated supervised fed""",
     "aspect": "stop stops stopped start starts started keep keeps kept began begin begins try tried",
     "light": """making getting having taking doing giving going being looking trying putting keeping adding providing
         finding creating seeing considering applying changing showing leaving allowing""",
@@ -40,6 +42,8 @@ _CORRECTIONS = """
     STOP|PARTICLE [VERBAL+!$light] DETERMINER -> KEEP  # Roasting the beans
     [VERBAL|PARTICIPLE] DETERMINER -> VERB
     OTHER|TO|SUBJECT [NOUN] DETERMINER -> VERB  # please reset my password
+    PLURAL [PARTICIPLE+small] IS_NOUN -> VERB
+    IS_NOUN [PARTICIPLE+small+!$compounding] PLURAL -> VERB  # the audit found cracks
     $aspect [VERBAL] -> VERB
     !STOP IS_NOUN+capital [ADJECTIVE|PARTICIPLE+capital] !capital -> PROPER  # Manchester United
     IS_NOUN+capital one+capital [STOP+'.+tight] IS_NAME|IS_LATIN -> LINK  # Warren G. Harding

@@ -18,14 +18,14 @@ from . import tokens as t
 from .english_words import lexicon
 from .tokens import Tokens
 
-# %% ../../nbs/source/languages/english_context.ipynb #d159709a
+# %% ../../nbs/source/languages/english_context.ipynb #f7412bc6
 NOUN, ADJECTIVE, VERB, PARTICIPLE, GERUND, OTHER = range(6)  # `VERB` is finite or bare: works, worked, to work.
 CLASSES, CUES, ROW_BITS = 6, 20, 16
 IS_OPEN = t.IS_NOUN | t.any_of(t.ADJECTIVE, t.PARTICIPLE, t.VERB)
 _MAY_BE_FINITE = t.any_of(t.VERB, t.TOPIC, t.AUXILIARY, t.PARTICIPLE)
 _IS_FINITE = t.any_of(t.VERB, t.TOPIC, t.AUXILIARY)
 _ENDS_CLAUSE = t.any_of(t.STOP, t.COMMA, t.PRONOUN, t.SUBJECT, t.AND)
-_MIX, _LOOK_AHEAD = 0x2545F4914F6CDD1D, 8
+_LOOK_AHEAD = 8
 _S, _ING, _ED = ord("s"), tuple(map(ord, "ing")), tuple(map(ord, "ed"))
 
 # %% ../../nbs/source/languages/english_context.ipynb #9b2c12f7
@@ -44,7 +44,7 @@ def _can_be_verb(value: np.uint64, last: int, words: Table) -> bool:
             return True
     return False
 
-# %% ../../nbs/source/languages/english_context.ipynb #e5f0f1ea
+# %% ../../nbs/source/languages/english_context.ipynb #b931797c
 @step
 def find_cues(text: Text, tokens: Tokens, words: Table, tags: np.ndarray, at: int, rows: np.ndarray) -> None:
     "Fill `rows` for the token `at`. The `tags` before it are settled. No cue looks past a stop."
@@ -52,7 +52,9 @@ def find_cues(text: Text, tokens: Tokens, words: Table, tags: np.ndarray, at: in
     this, before, after = usual[at] + 0, tags[at - 1] + 0, usual[at + 1] + 0
     earlier = t.STOP if before == t.STOP else tags[at - 2] + 0
     later = t.STOP if after == t.STOP else usual[at + 2] + 0
-    word, previous, following = key[at], key[at - 1] * (before != t.STOP), key[at + 1] * (after != t.STOP)
+    # Keys are shortened so that no sum overflows, which the compiler may assume of signed numbers.
+    word, previous = key[at] >> 4, (key[at - 1] >> 4) * (before != t.STOP)
+    following = (key[at + 1] >> 4) * (after != t.STOP)
     back, ahead = at - 1, at + 1
     while at - back < 2 * _LOOK_AHEAD and not (_IS_FINITE[tags[back]] or _ENDS_CLAUSE[tags[back]]):
         back -= 1
@@ -69,16 +71,16 @@ def find_cues(text: Text, tokens: Tokens, words: Table, tags: np.ndarray, at: in
         stem = word_hash(chars, kind, wide(tokens.start[at]), end - 1)[0]
         form |= _can_be_verb(stem, chars[end - 2] + 0, words) << 2
     rows[0], rows[1], rows[2] = word, ending << 8 | this, (ending << 8 ^ chars[end - 3] * (end - tokens.start[at] > 2))
-    rows[3], rows[4], rows[5], rows[6] = word + before, word + after, word + clause, word + (before << 8 | after) * _MIX
+    rows[3], rows[4], rows[5], rows[6] = word + before, word + after, word + clause, word + (before << 8 | after)
     rows[7], rows[8], rows[9] = previous + form, following + form, previous + 3 * word
-    rows[10], rows[11] = following + 3 * word, key[at - 2] * (earlier != t.STOP) + before
+    rows[10], rows[11] = following + 3 * word, (key[at - 2] >> 4) * (earlier != t.STOP) + before
     rows[12], rows[13] = (form << 8 | before) << 8 | earlier, (form << 8 | after) << 8 | later
     rows[14], rows[15] = (form << 8 | before) << 8 | after, (form << 8 | before) << 16 | clause
-    rows[16] = key[opener] * (tags[opener] != t.STOP) + (form << 8 | before)
+    rows[16] = (key[opener] >> 4) * (tags[opener] != t.STOP) + (form << 8 | before)
     rows[17], rows[18] = (form << 8 | after) << 16 | clause, following + (form << 8 | before)
     rows[19] = ((form << 8 | tags[opener]) << 8 | tags[back]) << 8 | before
     for cue in range(CUES):
-        rows[cue] = (rows[cue] * (2 * cue + 1) + cue) * _MIX >> 64 - ROW_BITS & (1 << ROW_BITS) - 1
+        rows[cue] = (np.uint64(rows[cue]) + np.uint64(cue << 40)) * np.uint64(BASE) >> np.uint64(64 - ROW_BITS)
 
 # %% ../../nbs/source/languages/english_context.ipynb #0ac66dc4
 SCALE = 16  # Weights are log odds, times this.
