@@ -53,7 +53,7 @@ website:
           - source/hashing.ipynb
           - source/parallel.ipynb
           - source/examples.ipynb
-          - {section: languages, contents: source/languages/*.ipynb}
+          - {section: languages, contents: source/languages/**}
           - {section: candidates, contents: source/candidates/*.ipynb}
           - source/batches.ipynb
           - {section: corpus, contents: source/corpus/*.ipynb}
@@ -67,7 +67,7 @@ website:
           - source/results.ipynb
           - source/extractor.ipynb
           - {section: collection, contents: source/collection/*.ipynb}
-          - {section: report, contents: source/report/*.ipynb}
+          - {text: report, href: source/report/index.ipynb}
           - {section: files, contents: source/files/*.ipynb}
           - source/vectorizer.ipynb
           - source/distributed.ipynb

@@ -107,6 +107,7 @@ def test_shown_code_needs_no_hidden_name(path):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
-def test_jupyter_accepts_the_file(path):
-    "`nbdev-test --save` leaves timings that it does not; `nbdev-clean` removes them."
+def test_the_file_is_valid_and_small(path):
+    "After `nbdev-test --save` it is neither, until `python .ci/tidy.py` has run."
     nbformat.validate(read(path))
+    assert path.stat().st_size < 400_000

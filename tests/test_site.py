@@ -47,7 +47,10 @@ def test_layout_check(tmp_path):
 
 def test_the_sidebar_lists_the_source_in_the_order_of_the_imports():
     *_, source = yaml.safe_load((ROOT / "_quarto.yml").read_text("utf-8"))["website"]["sidebar"]["contents"]
-    listed = [entry["section"] if isinstance(entry, dict) else Path(entry).stem for entry in source["contents"]]
+    listed = [
+        entry.get("section") or entry["text"] if isinstance(entry, dict) else Path(entry).stem
+        for entry in source["contents"]
+    ]
     present = {path.stem for path in (ROOT / "nbs/source").glob("[a-z]*")}
     assert listed == [name for name in ["package", *(part.strip("_") for part in ORDER)] if name in present]
     assert set(listed) == present
