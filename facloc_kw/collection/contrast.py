@@ -35,7 +35,7 @@ def discoveries(chances: np.ndarray, tests: int) -> np.ndarray:
     passing = ordered[ordered * tests <= FALSE_DISCOVERIES * np.arange(1, len(ordered) + 1)]
     return chances <= passing.max(initial=-1)
 
-# %% ../../nbs/source/collection/contrast.ipynb #d4c13ec9
+# %% ../../nbs/source/collection/contrast.ipynb #d611522f
 FEWEST_DOCUMENTS, _FAINT = 3, 0.005
 
 
@@ -46,5 +46,5 @@ def distinction(inside: np.ndarray, everywhere: np.ndarray, size: int, total: in
     found = tested[discoveries(chance(inside[tested], everywhere[tested], size, total), tests)]
     rate_inside = inside[found] / size + _FAINT
     rate_outside = (everywhere[found] - inside[found]) / max(total - size, 1) + _FAINT
-    weight[found] = np.maximum(np.log(rate_inside / rate_outside), 0) * np.log((1 + _FAINT) / rate_outside)
+    weight[found] = np.maximum(np.log(rate_inside / rate_outside), 0) ** 2 * np.log((1 + _FAINT) / rate_outside)
     return weight
