@@ -223,7 +223,7 @@ def test_a_printout_holds_every_document_whole(show):
     page = show([*numbered(70), ("long", found("Some words. " * 200 + "Finale."))])
     paper = printed(page)
     assert all(f"printer {n} jams" in paper for n in range(1, 71)) and "Finale." in paper and "only" not in paper
-    assert len(texts(page, ".id")) == 30
+    assert len(texts(page, ".id")) == 30 and [printed(page) for _ in range(3)] == [paper] * 3
 
 
 def test_a_printout_that_cannot_hold_all_says_so(show):

@@ -215,8 +215,10 @@ byId("earlier").onclick = () => extend(from - PAGE, to);
 byId("last").onclick = () => (showRange(matches.length - PAGE, matches.length), byId("documents").lastChild.focus());
 byId("first").onclick = () => (showRange(0, PAGE), showList());
 addEventListener("popstate", refresh);
-addEventListener("beforeprint", () => setPrinting(true));
-addEventListener("afterprint", () => setPrinting(false));
-matchMedia("print").addEventListener("change", (media) => setPrinting(media.matches));
+// The medium flips back and forth during one job. Following it then would let the browser count the pages of a short list.
+let inJob = false;
+addEventListener("beforeprint", () => setPrinting((inJob = true)));
+addEventListener("afterprint", () => setPrinting((inJob = false)));
+matchMedia("print").addEventListener("change", (media) => inJob || setPrinting(media.matches));
 refresh();
 if (location.hash.length > 1) showList();
