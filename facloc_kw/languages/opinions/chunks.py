@@ -195,7 +195,7 @@ def _extent(text: Text, tokens: Tokens, known: Lexicon, words: Words, first: int
         return first, s.QUALITY if said else kind if kind in (s.ACTION, s.QUALITY) else -1
     return first, END if word_class == w.STOP else s.THING if word_class == w.PRONOUN else -1
 
-# %% ../../../nbs/source/languages/opinions/chunks.ipynb #2cafca76
+# %% ../../../nbs/source/languages/opinions/chunks.ipynb #3d190de7
 _OF_A_WORD = v.FORMAL | v.VAGUE | v.LIGHT | v.IDIOM | v.RELATIONAL | v.BOUND  # Lists that no compound is on.
 
 
@@ -218,7 +218,9 @@ def _find_chunks(text: Text, tokens: Tokens, known: Lexicon, words: Words, chunk
         chunk, n = chunks[n], n + 1
         chunk.first, chunk.last, chunk.written, chunk.stop, chunk.kind = at, last, last, last + 1, kind
         compound = at + (words.number[at] in (w.O_, w.GO)) < last
-        chunk.lists = words.lists[last] & ~(_OF_A_WORD * compound) | v.RELATIONAL * (words.number[last] == w.SA)
+        chunk.lists = words.lists[last] & ~(_OF_A_WORD * compound) 
+        if words.number[last] == w.SA or words.word_class[last] == w.SUFFIX and words.form[at] == w.CONTINUING:
+            chunk.lists |= v.RELATIONAL  # 広さ, 使い方
         chunk.lists |= v.FILLER * _is_adverbial_verb(words, at, last)
         if kind == s.THING:
             closed = words.word_class[last + 1] == w.BRACKET

@@ -17,14 +17,15 @@ from . import words as w
 from .chunks import END, MANNER, add_mood
 from .words import Words
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #7fc14e98
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #182bb5f3
 GONE = END + 1
 
 
 @step
 def is_named(words: Words, noun: np.record) -> bool:
     "Whether a chunk names something, unlike a pronoun, a count or a formal noun."
-    counted = words.word_class[noun.first] == w.NUMBER and words.word_class[noun.last] != w.VERBAL
+    first = noun.first + (words.word_class[noun.first] == w.PREFIX)  # 約3割
+    counted = words.word_class[first] == w.NUMBER and words.word_class[noun.last] != w.VERBAL
     counted &= noun.last - noun.first < 2 or words.word_class[noun.last] != w.NOUN
     return not (noun.lists & v.FORMAL or counted or words.word_class[noun.first] in (w.PRONOUN, w.SUFFIX))
 
@@ -32,10 +33,11 @@ def is_named(words: Words, noun: np.record) -> bool:
 @step
 def _noun_belongs(words: Words, noun: np.record, after: np.record) -> bool:
     if after.kind in (s.THING, s.EQUATION):
-        return noun.link == tl.OF and after.lists & v.RELATIONAL > 0 and is_named(words, noun)
+        needy = after.lists & v.RELATIONAL > 0 or after.traits & s.NEGATED > 0
+        return noun.link == tl.OF and needy and is_named(words, noun)
     verb, particle = words.number[after.first], words.number[noun.last + 1]
     if after.lists & v.BOUND:
-        return particle in (w.WO, w.NI, w.DE) if after.kind == s.ACTION else noun.link == tl.UNMARKED
+        return noun.link == tl.UNMARKED or after.kind == s.ACTION and particle in (w.WO, w.NI, w.DE)
     if noun.lists & v.IDIOM and (noun.link == tl.TO and after.kind == s.ACTION or verb == w.NAI and not noun.link):
         return True
     becomes = particle in (w.NI, w.TO) and (
@@ -71,18 +73,19 @@ def _is_judged(words: Words, this: np.record, after: np.record) -> bool:
     judges = after.kind == s.QUALITY and after.lists & (v.MEASURE | v.VERDICT) > 0 and after.first == this.stop + 2
     return this.kind == s.ACTION and not (this.link or this.traits & s.NEGATED) and nominal and judges
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #f9f9df37
-_LONGEST_DESCRIPTION = 7  # Tokens.
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #c5e35967
+_LONGEST_DESCRIPTION = 8  # Tokens.
 _KEPT = v.TRANSITIVE | v.TELLING | v.FEELING | v.TIME | v.AMOUNT
 
 
 @step
-def _describe(before: np.record, verb: np.record, noun: np.record) -> None:
+def _describe(before: np.record, verb: np.record, noun: np.record, amount: np.record) -> None:
     own = before.kind == s.THING and before.stop == verb.first and before.link not in (tl.TOPIC, tl.ALSO)
     own &= verb.kind == s.ACTION or before.link == tl.SUBJECT or before.link == tl.OF and verb.lists & v.MEASURE > 0
     first = before.first if own else verb.first
     if noun.first - first > _LONGEST_DESCRIPTION or verb.lists & v.FILLER:
         noun.traits |= s.SUPPOSED
+        amount.link = tl.UNSAID if noun.lists & v.RELATIONAL else amount.link
     elif not noun.lists & (v.FORMAL | v.VAGUE):
         noun.first, verb.kind, before.kind = first, GONE, GONE if own else before.kind
 
@@ -108,7 +111,7 @@ def _shares_negation(words: Words, this: np.record, after: np.record) -> bool:
     both = number[after.first - 1] == w.MO and w.MO in (number[after.last + 1], number[after.last + 2])
     return this.kind == after.kind == s.QUALITY and both and after.traits & ~this.traits & s.NEGATED > 0
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #04c5a441
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #120bdae1
 @kernel
 def fold_chunks(words: Words, chunks: np.ndarray) -> None:
     "Fold each chunk that belongs to the next into it."
@@ -131,6 +134,6 @@ def fold_chunks(words: Words, chunks: np.ndarray) -> None:
         elif _is_heading(chunks[at - 1], this, after):
             this.kind = GONE
         elif this.traits & s.ATTRIBUTIVE and _is_counted(after, beyond):
-            _describe(chunks[at - 1], this, after)
+            _describe(chunks[at - 1], this, after, beyond)
         elif _shares_negation(words, this, after):
             add_mood(words, this, wide(m.NOT))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['JOINTS', 'JAPANESE']
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #44414a5d
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #b91356c5
 import numpy as np
 
 from ...characters import Text
@@ -18,7 +18,7 @@ from . import words as w
 from .chunks import END, MANNER, chunks_of, is_transitive
 from .folding import GONE, fold_chunks, is_named
 from .words import Words
-from ..tokens import Tokens
+from ..tokens import OPEN, STOP, Tokens
 
 # %% ../../../nbs/source/languages/opinions/japanese.ipynb #e14378b7
 JOINTS = "", "", "が", "は", "を", "を", "に", "に", "から", "から"
@@ -47,7 +47,7 @@ def _subject_joint(noun: np.record, predicate: np.record) -> int:
     transitive = is_transitive(predicate) or asked or moods & 1 << m.DO > 0 and not lists & v.TELLING
     return _WA if transitive and not moods & _OBJECT_IS_SUBJECT and noun.link != tl.SUBJECT else _GA
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #e8ceebe4
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #7c76546d
 @step
 def _is_time(words: Words, noun: np.record) -> bool:
     return noun.lists & v.TIME > 0 or words.word_class[noun.last] == w.ADVERBIAL and noun.first == noun.last
@@ -71,7 +71,8 @@ def _object(words: Words, chunks: np.ndarray, at: int) -> int:
         return -1
     for _ in range(3):
         at = _chunk_before(words, chunks, at)
-        if chunks[at].kind != s.THING or words.word_class[chunks[at].stop] == w.COMMA:
+        opens = tl.SUBJECT <= chunks[at].link <= tl.ALSO and is_named(words, chunks[at])
+        if chunks[at].kind != s.THING or opens or words.word_class[chunks[at].stop] == w.COMMA:
             break
         if chunks[at].link == tl.OBJECT:
             return at
@@ -84,7 +85,8 @@ def _neighbour(words: Words, before: np.record, this: np.record, modifies: bool)
     if before.kind != s.THING or before.taken or _is_time(words, before) or not is_named(words, before):
         return 0
     if before.link == tl.UNMARKED and words.word_class[before.stop] != w.COMMA:
-        return 0 if this.kind == s.EQUATION or this.traits & s.ATTRIBUTIVE else _subject_joint(before, this)
+        adverb = words.word_class[before.last] == w.NA_ADJECTIVE
+        return 0 if adverb or this.kind == s.EQUATION or this.traits & s.ATTRIBUTIVE else _subject_joint(before, this)
     if before.link == tl.OF:
         return _GA * (this.lists & v.MEASURE > 0 and this.traits & s.ATTRIBUTIVE > 0)
     if before.stop != this.first or this.kind == s.EQUATION:
@@ -98,7 +100,7 @@ def _own_noun(words: Words, chunks: np.ndarray, at: int, subject: int, topic: in
     this, after, near, taken = chunks[at], chunks[at + 1], _chunk_before(words, chunks, at), _object(words, chunks, at)
     if taken >= 0:
         return taken if is_named(words, chunks[taken]) else -1, _WO
-    modifies = this.traits & s.ATTRIBUTIVE > 0 and not after.lists & (v.FORMAL | v.VAGUE)
+    modifies = this.traits & s.ATTRIBUTIVE > 0 and (after.link == tl.OBJECT or not after.lists & (v.FORMAL | v.VAGUE))
     joint = _neighbour(words, chunks[near], this, modifies)
     if joint and (chunks[near].link == tl.OF or subject < 0 and (joint < _WO or this.kind == s.QUALITY)):
         return near, joint
@@ -164,7 +166,7 @@ def _put(words: Words, chunks: np.ndarray, at: int, noun: int, joint: int, rows:
         rows[head] = rows[n]
     return n
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #08ad702f
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #f0824ccd
 @kernel
 def _find_predicates(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
     n, subject, topic, shared = wide(0), wide(-1), wide(-1), wide(-1)
@@ -193,10 +195,11 @@ def _find_predicates(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
 
 
 @kernel
-def _find_things(words: Words, chunks: np.ndarray, rows: np.ndarray, n: int) -> int:
+def _find_things(tags: np.ndarray, words: Words, chunks: np.ndarray, rows: np.ndarray, n: int) -> int:
     for this in chunks:
         vague = this.lists & v.VAGUE or _is_time(words, this) or words.word_class[this.last] == w.PREFIX
-        if this.kind == s.THING and not this.taken and is_named(words, this) and not vague:
+        aside = tags[this.first - 1] == OPEN and this.first > 0 and tags[this.first - 2] != STOP  # In brackets.
+        if this.kind == s.THING and not this.taken and is_named(words, this) and not (vague or aside):
             traits = this.traits | s.TELLING * (this.lists & v.TELLING > 0) | s.OBLIQUE * (this.link >= tl.OBJECT)
             n = s.put_head(rows, n, wide(this.first), wide(this.last), wide(this.last), s.THING, traits)
     return n
@@ -206,7 +209,7 @@ def _read(text: Text, tokens: Tokens) -> tuple[np.ndarray, Tokens]:
     words, lemmas = w.words_of(text, tokens)
     fold_chunks(words, chunks := chunks_of(text, tokens, words))
     rows = np.empty(3 * len(chunks), s.STATEMENT)
-    return rows[: _find_things(words, chunks, rows, _find_predicates(words, chunks, rows))], lemmas
+    return rows[: _find_things(tokens.tag, words, chunks, rows, _find_predicates(words, chunks, rows))], lemmas
 
 
 JAPANESE = s.Reader(_read, JOINTS, m.spelled_ending)

@@ -7,8 +7,8 @@ __all__ = ['NOUN', 'VERBAL', 'QUALITY', 'NA_ADJECTIVE', 'ADVERBIAL', 'NUMBER', '
            'ADJECTIVE_SUFFIX', 'ADVERB', 'PRONOUN', 'AUXILIARY', 'PARTICLE', 'BRACKET', 'COMMA', 'STOP', 'OTHER',
            'STEM', 'CONTINUING', 'ENDED', 'COMMANDING', 'SURU', 'DEKIRU', 'ITASU', 'NAI', 'ARU', 'NARU', 'IRU', 'YOI',
            'IKU', 'KUDASARU', 'KUDASAI', 'DA', 'NA', 'DE', 'NI', 'NARA', 'NO', 'WA', 'MO', 'GA', 'WO', 'TO', 'TE',
-           'TERU', 'KEDO', 'MASU', 'SUGIRU', 'SA', 'TEKI', 'O_', 'GO', 'NE', 'YO', 'SURA', 'SAE', 'Lexicon', 'lexicon',
-           'Words', 'words_of']
+           'TERU', 'KEDO', 'MASU', 'SUGIRU', 'SA', 'TEKI', 'O_', 'GO', 'NE', 'YO', 'SURA', 'SAE', 'TOMO', 'IMA', 'ICHI',
+           'Lexicon', 'lexicon', 'Words', 'words_of']
 
 # %% ../../../nbs/source/languages/opinions/words.ipynb #6b995e0c
 from functools import cache
@@ -65,7 +65,7 @@ def _contexts(numbers: dict[str, int]) -> np.ndarray:
     found = [described(",".join(row[:3]), row[4], row[5], f"{row[1]},{row[6]}" * (row[0] == "助詞")) for row in rows]
     return np.array(found, _CONTEXT)
 
-# %% ../../../nbs/source/languages/opinions/words.ipynb #b9592740
+# %% ../../../nbs/source/languages/opinions/words.ipynb #df27686f
 def _hashed(word: str) -> tuple[int, int]:
     value = 0
     for char in word:
@@ -94,13 +94,13 @@ class Lexicon(NamedTuple):
 # The words that rules name come first, so that kernels can know their numbers.
 _NAMED = (
     "する できる いたす ない ある なる いる よい 行く くださる ください "
-    "だ な で に なら の は も が を と て てる けど ます すぎる さ 的 お ご ね よ すら さえ"
+    "だ な で に なら の は も が を と て てる けど ます すぎる さ 的 お ご ね よ すら さえ とも 今 一"
 )
 (
     SURU, DEKIRU, ITASU, NAI, ARU, NARU, IRU, YOI, IKU, KUDASARU, KUDASAI,
     DA, NA, DE, NI, NARA, NO, WA, MO, GA, WO, TO, TE, TERU, KEDO, MASU, SUGIRU, SA, TEKI,
-    O_, GO, NE, YO, SURA, SAE,
-) = range(1, 36)  # fmt: skip
+    O_, GO, NE, YO, SURA, SAE, TOMO, IMA, ICHI,
+) = range(1, 39)  # fmt: skip
 
 
 @cache
@@ -158,7 +158,7 @@ def _serves_as_noun(tokens: t.Tokens, words: Words, at: int) -> bool:
     plain = words.number[at] not in (SURU, SUGIRU, DEKIRU, ARU, NARU, IRU) and words.number[at - 1] != TE
     return plain and (marked or polite or joined and (compound or suffixed))
 
-# %% ../../../nbs/source/languages/opinions/words.ipynb #9a35aaa5
+# %% ../../../nbs/source/languages/opinions/words.ipynb #efc9a680
 _II, _ICHIDAN, _SURU, _ARU, _IKU = map(CONJUGATIONS.index, ["いい", "る", "する", "ある", "行く"])
 _KANA_I, _KANA_YO, _KANA_JI = map(ord, "いよじ")
 
@@ -218,6 +218,10 @@ def _read_words(text: Text, known: Lexicon, tokens: t.Tokens, lemmas: t.Tokens, 
             _look_up(text, known, tokens, lemmas, out, at, out.word_class[at] <= PREFIX)
             out.lists[at] |= v.RELATIONAL
             out.number[at + 1] = GA if out.number[at + 1] == KEDO else out.number[at + 1]
+        elif out.number[at] == TOMO:  # 売上、利益ともに
+            out.word_class[at] = PARTICLE
+        elif out.number[at] == IMA and out.number[at + 1] == ICHI and out.word_class[at + 2] == SUFFIX:  # 今一つ
+            out.word_class[at], out.word_class[at + 1], out.word_class[at + 2] = PREFIX, PREFIX, NA_ADJECTIVE
 
 
 def words_of(text: Text, tokens: t.Tokens) -> tuple[Words, t.Tokens]:
