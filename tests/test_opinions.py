@@ -64,6 +64,8 @@ NEGATIONS = """
     値段が高いだけでなく味も悪い → 値段が高い / 味が悪い
     待たなければならない → 待たないといけない
     もったいない → もったいない
+    防水性は問題ありません → 防水性が問題ない
+    こんなに狭いとは思わなかった → 狭いとは思わなかった
 """
 NO_FACTS = """
     部屋をもっと広くしてほしい → 部屋を広くしてほしい
@@ -74,6 +76,7 @@ NO_FACTS = """
     早急な対応を望みます → 早急な対応を望む
     前のバージョンに戻して。 → バージョンに戻してほしい
     もう行きたくない → 行きたくない
+    予約制にしてはどうでしょうか → 予約制にしてほしい
     広いと思ったら狭かった → 狭い
     美味しいと聞いていたが普通だった → 普通
     壊れないか心配です → 壊れないか / 心配
@@ -117,6 +120,10 @@ ENGLISH = """
     Dirty carpet. → carpet is dirty
     Not bad at all. → not bad
     Was the room clean? → room
+    It never made me feel silly. → never made
+    The audio guide is easy to use. → audio guide is easy to use
+    My son says the seats are hard. → son / seats are hard
+    The printer keeps jamming. → printer keeps jamming
 """
 
 
@@ -194,7 +201,7 @@ TEXT = "部屋は狭かったです。朝食はおいしかった。接客には
 def test_lists_match_any_form():
     assert "部屋が狭い" not in opinions(TEXT, 5, exclude=["狭い部屋"]).phrases
     assert not any("朝食" in phrase for phrase in opinions(TEXT, 5, exclude=[re.compile("朝食")]).phrases)
-    for phrase, keyword in ("部屋が狭い", "部屋が狭い"), ("おいしい朝食", "朝食がおいしい"), ("接客", "接客"):
+    for phrase, keyword in ("部屋が狭い", "部屋が狭い"), ("朝食はおいしかった", "朝食がおいしい"), ("接客", "接客"):
         assert opinions(TEXT, 1, include=[phrase]).phrases == [keyword]
     assert opinions(TEXT, 1, seeds=["朝食"]).phrases == ["朝食がおいしい"]
     assert set(opinions(TEXT, vocabulary=["狭い", "おいしい朝食", "駐車場"]).phrases) == {"狭い", "おいしい朝食"}

@@ -122,7 +122,7 @@ def _read_tail(known: Lexicon, words: Words, chunk: np.record) -> None:
         at, chunk.link = stop, meaning if meaning > tl.PLAIN else tl.WHEN * (m.ASK <= meaning <= m.ONCE)
     chunk.stop, chunk.ending = at, chunk.ending & ~m.MOODS | _without_favour(chunk.ending & m.MOODS)
 
-# %% ../../../nbs/source/languages/opinions/chunks.ipynb #32ccfb01
+# %% ../../../nbs/source/languages/opinions/chunks.ipynb #6feffda2
 _QUESTION_MARK, _SU = ord("?"), m.CONJUGATIONS.index("す")
 
 
@@ -139,9 +139,12 @@ def _settle_link(text: Text, tokens: Tokens, words: Words, chunk: np.record) -> 
         chunk.link, chunk.stop = MANNER, stop + 1
     elif words.word_class[stop] == w.STOP:
         chunk.traits |= s.FINAL
+        forbids = chunk.kind == s.ACTION and words.number[stop - 2] == w.NAI and words.form[stop - 2] == w.ENDED
         if text.chars[tokens.start[stop]] == _QUESTION_MARK and not chunk.traits & (s.WISHED | s.SUPPOSED):
             add_mood(words, chunk, wide(m.ASK))
-        elif words.number[stop - 1] == w.TE and stop == chunk.last + 2 and is_transitive(chunk):  # 元に戻して。
+        elif words.number[stop - 1] == w.TE and (
+            stop == chunk.last + 2 and is_transitive(chunk) or forbids
+        ):  # 戻して。
             add_mood(words, chunk, wide(m.WISH))
     elif not chunk.link and words.form[stop - 1] == w.CONTINUING:
         adverb = alone and (words.number[chunk.last] != w.NAI or words.lists[chunk.last - 1] & v.IDIOM)
@@ -152,6 +155,8 @@ def _settle_link(text: Text, tokens: Tokens, words: Words, chunk: np.record) -> 
 
 @step
 def _predicate_end(known: Lexicon, words: Words, at: int) -> int:
+    if words.number[at + 1] == w.TE and words.number[at + 2] == w.IKERU:  # ついていけない
+        return at + 2
     while (
         words.word_class[at] == w.VERB
         and words.form[at] == w.CONTINUING
@@ -218,7 +223,7 @@ def _find_chunks(text: Text, tokens: Tokens, known: Lexicon, words: Words, chunk
         chunk, n = chunks[n], n + 1
         chunk.first, chunk.last, chunk.written, chunk.stop, chunk.kind = at, last, last, last + 1, kind
         compound = at + (words.number[at] in (w.O_, w.GO)) < last
-        chunk.lists = words.lists[last] & ~(_OF_A_WORD * compound) 
+        chunk.lists = words.lists[last] & ~(_OF_A_WORD * compound)
         if words.number[last] == w.SA or words.word_class[last] == w.SUFFIX and words.form[at] == w.CONTINUING:
             chunk.lists |= v.RELATIONAL  # 広さ, 使い方
         chunk.lists |= v.FILLER * _is_adverbial_verb(words, at, last)

@@ -17,7 +17,7 @@ from . import words as w
 from .chunks import END, MANNER, add_mood
 from .words import Words
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #182bb5f3
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #92294358
 GONE = END + 1
 
 
@@ -27,7 +27,8 @@ def is_named(words: Words, noun: np.record) -> bool:
     first = noun.first + (words.word_class[noun.first] == w.PREFIX)  # 約3割
     counted = words.word_class[first] == w.NUMBER and words.word_class[noun.last] != w.VERBAL
     counted &= noun.last - noun.first < 2 or words.word_class[noun.last] != w.NOUN
-    return not (noun.lists & v.FORMAL or counted or words.word_class[noun.first] in (w.PRONOUN, w.SUFFIX))
+    formal = noun.lists & v.FORMAL or words.lists[noun.first] & v.FORMAL and words.word_class[noun.last] == w.SUFFIX
+    return not (formal or counted or words.word_class[noun.first] in (w.PRONOUN, w.SUFFIX))
 
 
 @step
@@ -44,6 +45,15 @@ def _noun_belongs(words: Words, noun: np.record, after: np.record) -> bool:
         verb in (w.NARU, w.ARU, w.NAI) or verb in (w.SURU, w.DEKIRU) and particle == w.NI
     )
     return noun.link == tl.ONLY or becomes and not noun.lists & (v.FORMAL | v.VAGUE)
+
+
+@step
+def _completes(words: Words, before: np.record, noun: np.record, after: np.record) -> bool:
+    "Whether a noun with no particle makes one adjective with the next word, as in 風が気持ちいい and 防水性は問題ない."
+    denies = words.number[after.first] in (w.NAI, w.ARU) and after.traits & s.NEGATED > 0
+    said = before.link == tl.SUBJECT and after.kind == s.QUALITY or tl.SUBJECT <= before.link <= tl.ALSO and denies
+    plain = not (noun.link or noun.lists & (v.TIME | v.DEGREE)) and is_named(words, noun) and is_named(words, before)
+    return said and plain and before.kind == s.THING and before.stop == noun.first
 
 # %% ../../../nbs/source/languages/opinions/folding.ipynb #19ae37e3
 _UNREAL = s.NEGATED | s.WISHED | s.SUPPOSED
@@ -111,7 +121,7 @@ def _shares_negation(words: Words, this: np.record, after: np.record) -> bool:
     both = number[after.first - 1] == w.MO and w.MO in (number[after.last + 1], number[after.last + 2])
     return this.kind == after.kind == s.QUALITY and both and after.traits & ~this.traits & s.NEGATED > 0
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #120bdae1
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #952c561c
 @kernel
 def fold_chunks(words: Words, chunks: np.ndarray) -> None:
     "Fold each chunk that belongs to the next into it."
@@ -124,7 +134,7 @@ def fold_chunks(words: Words, chunks: np.ndarray) -> None:
             after = beyond
         touches = this.stop == after.first
         if this.kind == s.THING:
-            belongs = touches and _noun_belongs(words, this, after)
+            belongs = touches and (_noun_belongs(words, this, after) or _completes(words, chunks[at - 1], this, after))
         else:
             belongs = touches and _predicate_belongs(words, this, after, beyond) or _is_judged(words, this, after)
         if _is_degree(words, this, after):

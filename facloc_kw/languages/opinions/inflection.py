@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['CONJUGATIONS', 'NOT', 'DO', 'CAN', 'PASSIVE', 'CAUSE', 'HARD', 'TRYING', 'EASY', 'EXCESS', 'BECOME', 'FAVOUR',
-           'RECEIVE', 'HAVE_DONE', 'ENSURE', 'SEEM', 'RARELY', 'LESS', 'NOT_ALWAYS', 'WISH', 'HOPE', 'WANT', 'MUST',
-           'SHOULD', 'BETTER', 'MAY', 'BAN', 'ASK', 'IF', 'ONCE', 'BITS', 'LAST_MOOD', 'MOST_MOODS',
+           'RECEIVE', 'HAVE_DONE', 'ENSURE', 'SEEM', 'RARELY', 'LESS', 'NOT_ALWAYS', 'UNEXPECTED', 'WISH', 'HOPE',
+           'WANT', 'MUST', 'SHOULD', 'BETTER', 'MAY', 'BAN', 'ASK', 'IF', 'ONCE', 'BITS', 'LAST_MOOD', 'MOST_MOODS',
            'CONJUGATION_SHIFT', 'MOODS', 'conjugation_of', 'form_of', 'spelled_ending']
 
 # %% ../../../nbs/source/languages/opinions/inflection.ipynb #a852097b
@@ -49,12 +49,13 @@ def conjugation_of(kind: str, form: str) -> tuple[str, int]:
         return _FIVE_ROWS.get(kind[kind.index("行") - 1], "う"), 1 + (will or fused)
     return "", 0
 
-# %% ../../../nbs/source/languages/opinions/inflection.ipynb #cc2794eb
+# %% ../../../nbs/source/languages/opinions/inflection.ipynb #df0ab2d4
 # Saved files hold keys made from these numbers too.
 (
     NOT, DO, CAN, PASSIVE, CAUSE, HARD, TRYING, EASY, EXCESS, BECOME, FAVOUR, RECEIVE, HAVE_DONE,
-    ENSURE, SEEM, RARELY, LESS, NOT_ALWAYS, WISH, HOPE, WANT, MUST, SHOULD, BETTER, MAY, BAN, ASK, IF, ONCE,
-) = range(1, 30)  # fmt: skip
+    ENSURE, SEEM, RARELY, LESS, NOT_ALWAYS, UNEXPECTED,
+    WISH, HOPE, WANT, MUST, SHOULD, BETTER, MAY, BAN, ASK, IF, ONCE,
+) = range(1, 31)  # fmt: skip
 _MOODS = {
     NOT: ("aな-い", "sくな-い", "sではな-い"),
     DO: ("uように-する", "sく-する", "s-する"),
@@ -74,6 +75,7 @@ _MOODS = {
     RARELY: ("uことが少な-い", "uことが少な-い", "sなことが少な-い"),
     LESS: ("uほどではな-い", "uほどではな-い", "sというほどではな-い"),
     NOT_ALWAYS: ("uとは限らな-い", "uとは限らな-い", "sとは限らな-い"),
+    UNEXPECTED: ("uとは思わなかった-", "uとは思わなかった-", "sだとは思わなかった-"),
     WISH: ("tほし-い", "sくあってほし-い", "sであってほし-い"),
     HOPE: ("uと-いい", "uと-いい", "sだと-いい"),
     WANT: ("iた-い", "sくありた-い", "sでありた-い"),
@@ -83,7 +85,7 @@ _MOODS = {
     MAY: ("tも-いい", "sくても-いい", "sでも-いい"),
     BAN: ("tはいけな-い", "sくてはいけな-い", "sではいけな-い"),
     ASK: ("uか-", "uか-", "sか-"),
-    IF: ("uなら-", "sければ-", "sなら-"),
+    IF: ("eば-", "sければ-", "sなら-"),
     ONCE: ("uと-", "sかったら-", "sだったら-"),
 }
 _FORMS = {
@@ -95,7 +97,10 @@ _FORMS = {
 
 
 def form_of(conjugation: str, form: str) -> str:
-    "The ending of one of the forms a, i, t, u and s."
+    "The ending of one of the forms a, i, t, e, u and s."
+    if form == "e":
+        plain = form_of(conjugation, "u")
+        return plain[:-1] + "けげせてねべめれえ"["くぐすつぬぶむるう".index(plain[-1])]
     return "よ" * (conjugation == "いい") if form == "s" else _FORMS[conjugation].split(",")["aitu".index(form)]
 
 # %% ../../../nbs/source/languages/opinions/inflection.ipynb #4cfadbf4

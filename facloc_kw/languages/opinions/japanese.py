@@ -47,7 +47,7 @@ def _subject_joint(noun: np.record, predicate: np.record) -> int:
     transitive = is_transitive(predicate) or asked or moods & 1 << m.DO > 0 and not lists & v.TELLING
     return _WA if transitive and not moods & _OBJECT_IS_SUBJECT and noun.link != tl.SUBJECT else _GA
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #7c76546d
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #368c3f2e
 @step
 def _is_time(words: Words, noun: np.record) -> bool:
     return noun.lists & v.TIME > 0 or words.word_class[noun.last] == w.ADVERBIAL and noun.first == noun.last
@@ -107,7 +107,7 @@ def _own_noun(words: Words, chunks: np.ndarray, at: int, subject: int, topic: in
     if modifies and _is_adjectival(this) and (subject != near or after.link == tl.OBJECT):
         subject = -1
     noun = subject if subject >= 0 or modifies else topic
-    if noun >= 0 and (noun == near or words.number[this.first] != w.SURU):
+    if noun >= 0 and (noun == near or words.number[this.first] != w.SURU and not this.lists & v.FEELING):
         vague = chunks[noun].lists & v.VAGUE and this.kind == s.ACTION and not this.lists & v.TELLING
         return -1 if vague and not this.traits & s.NEGATED else noun, _subject_joint(chunks[noun], this)
     if modifies and _is_adjectival(this) and after.kind <= s.EQUATION and is_named(words, after):
@@ -166,7 +166,7 @@ def _put(words: Words, chunks: np.ndarray, at: int, noun: int, joint: int, rows:
         rows[head] = rows[n]
     return n
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #f0824ccd
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #733c52a2
 @kernel
 def _find_predicates(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
     n, subject, topic, shared = wide(0), wide(-1), wide(-1), wide(-1)
@@ -179,6 +179,7 @@ def _find_predicates(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
             subject, topic = _after_noun(words, this, at, subject, topic)
             shared = -1 if this.link else shared
         elif this.kind != GONE and not this.lists & v.FILLER:
+            this.traits |= s.SUPPOSED * (chunks[at - 1].ending & m.LAST_MOOD == m.IF)  # あれば満点
             inherited = subject < 0 and topic < 0 and shared >= 0 and _inherits(chunks[shared], this)
             noun, joint = _own_noun(words, chunks, at, subject, shared if inherited else topic)
             if this.kind == s.EQUATION and noun < 0 and not this.ending:

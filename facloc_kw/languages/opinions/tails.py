@@ -16,7 +16,7 @@ import numpy as np
 from ...compiled import step
 from . import inflection as m
 
-# %% ../../../nbs/source/languages/opinions/tails.ipynb #c9a81299
+# %% ../../../nbs/source/languages/opinions/tails.ipynb #7e33699c
 PLAIN, UNSAID, AND, BUT, BECAUSE, WHEN = range(32, 38)
 _MATTER = "と? いう? こと|わけ|感じ|印象|様子|気配|状況|状態|もの|はず|気|覚え|実感|傾向"
 _SEEM = "思う|思える|感じる|見える|みえる"
@@ -37,6 +37,7 @@ TAILS = {
     m.LESS: "と? いう? ほど|程 で は|も? ない, と? いう? ほど|程 で は|も? ある ます ない, "
     "まで? に は? 至る て? いる? ない",
     m.NOT_ALWAYS: "だ? と は|も 限る ます? ない",
+    m.UNEXPECTED: "だ? と は 思う て? いる? ます? ない だ? た",
     m.RARELY: "こと が|は|も 少ない",
     m.DO: "は|も|すら|さえ? する|いたす",
     m.ENSURE: "よう に する",
@@ -49,12 +50,12 @@ TAILS = {
     m.HAVE_DONE: "て もらう|いただく",
 }  # fmt: skip
 
-# %% ../../../nbs/source/languages/opinions/tails.ipynb #caac0908
+# %% ../../../nbs/source/languages/opinions/tails.ipynb #f22cfbb0
 _GIVE = "くれる|くださる|もらえる|いただける"
 
 TAILS |= {
     m.WISH: f"て ほしい, て? ください, て もらう|いただく たい, て {_GIVE} ます? ない だ? か, て {_GIVE} ます か, "
-    "よう に? お? 願う|願い, こと を 願う|望む|期待|希望",
+    "て は どう|いかが, よう に? お? 願う|願い, こと を 願う|望む|期待|希望",
     m.HOPE: "ば|たら|と|なら もっと|なお|更に|さらに? よい|うれしい|助かる|ありがたい|幸い, ば|たら な|なあ|なぁ, "
     "ば|たら と 思う",
     m.MUST: "ない ば|と なる|いける ます? ない, ない て は なる|いける ます? ない, ない を 得る|える ます? ない, "
@@ -63,10 +64,11 @@ TAILS |= {
     m.BAN: "て は いける|なる ます? ない", m.ASK: "の? か, か どう か", m.IF: "ば, なら", m.ONCE: "たら",
 }  # fmt: skip
 
-# %% ../../../nbs/source/languages/opinions/tails.ipynb #0511853f
+# %% ../../../nbs/source/languages/opinions/tails.ipynb #50a776f2
 TAILS |= {
-    UNSAID: "よう に, まで, 限り, から と いう|言う て, はず, つもり, まで も ない, と 聞く|期待, か? と 思う たら, と 思う て いる ます? た, と 思う てる た, "
-    "と 思う きや, か と 思う れる? ます? た, と いう|言う より, と の こと だ た",
+    UNSAID: "よう に, まで, 限り, から と いう|言う て, はず, つもり, まで も ない, と 聞く|期待, か? と 思う たら, "
+    "と 思う て いる ます? た, と 思う てる た, と 思う きや, か と 思う れる? ます? た, と いう|言う より, "
+    "と の こと だ た",
     AND: "て, で, し, ながら, つつ, だけ|ばかり で は? ない, のみ なら ない, 上|うえ に?, と いう か, "
     "と 言う|いう|話す て",
     BUT: "けど, けれど も?, もの の, の に, て も, で も, に も かかわる|関わる ない, 割|わり に は?, 反面, 一方 で?",

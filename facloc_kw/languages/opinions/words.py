@@ -8,7 +8,7 @@ __all__ = ['NOUN', 'VERBAL', 'QUALITY', 'NA_ADJECTIVE', 'ADVERBIAL', 'NUMBER', '
            'STEM', 'CONTINUING', 'ENDED', 'COMMANDING', 'SURU', 'DEKIRU', 'ITASU', 'NAI', 'ARU', 'NARU', 'IRU', 'YOI',
            'IKU', 'KUDASARU', 'KUDASAI', 'DA', 'NA', 'DE', 'NI', 'NARA', 'NO', 'WA', 'MO', 'GA', 'WO', 'TO', 'TE',
            'TERU', 'KEDO', 'MASU', 'SUGIRU', 'SA', 'TEKI', 'O_', 'GO', 'NE', 'YO', 'SURA', 'SAE', 'TOMO', 'IMA', 'ICHI',
-           'Lexicon', 'lexicon', 'Words', 'words_of']
+           'IKERU', 'Lexicon', 'lexicon', 'Words', 'words_of']
 
 # %% ../../../nbs/source/languages/opinions/words.ipynb #6b995e0c
 from functools import cache
@@ -65,7 +65,7 @@ def _contexts(numbers: dict[str, int]) -> np.ndarray:
     found = [described(",".join(row[:3]), row[4], row[5], f"{row[1]},{row[6]}" * (row[0] == "助詞")) for row in rows]
     return np.array(found, _CONTEXT)
 
-# %% ../../../nbs/source/languages/opinions/words.ipynb #df27686f
+# %% ../../../nbs/source/languages/opinions/words.ipynb #8dbdb04a
 def _hashed(word: str) -> tuple[int, int]:
     value = 0
     for char in word:
@@ -94,13 +94,13 @@ class Lexicon(NamedTuple):
 # The words that rules name come first, so that kernels can know their numbers.
 _NAMED = (
     "する できる いたす ない ある なる いる よい 行く くださる ください "
-    "だ な で に なら の は も が を と て てる けど ます すぎる さ 的 お ご ね よ すら さえ とも 今 一"
+    "だ な で に なら の は も が を と て てる けど ます すぎる さ 的 お ご ね よ すら さえ とも 今 一 いける"
 )
 (
     SURU, DEKIRU, ITASU, NAI, ARU, NARU, IRU, YOI, IKU, KUDASARU, KUDASAI,
     DA, NA, DE, NI, NARA, NO, WA, MO, GA, WO, TO, TE, TERU, KEDO, MASU, SUGIRU, SA, TEKI,
-    O_, GO, NE, YO, SURA, SAE, TOMO, IMA, ICHI,
-) = range(1, 39)  # fmt: skip
+    O_, GO, NE, YO, SURA, SAE, TOMO, IMA, ICHI, IKERU,
+) = range(1, 40)  # fmt: skip
 
 
 @cache
