@@ -74,7 +74,7 @@ def _tables() -> tuple[Table, np.ndarray]:
     by_tag = sum(part * t.any_of(*tags) for part, tags in _PARTS.items())
     return word_table([word for word, _ in pairs], [part for _, part in pairs]), np.asarray(by_tag)
 
-# %% ../../../nbs/source/languages/opinions/english.ipynb #73c27684
+# %% ../../../nbs/source/languages/opinions/english.ipynb #23816a72
 _E, _R, _N, _G, _QUESTION_MARK = map(ord, "erng?")
 
 
@@ -90,17 +90,14 @@ def _cast(text: Text, tokens: t.Tokens, listed: Table, by_tag: np.ndarray, parts
         start, end, before = wide(tokens.start[at]), wide(tokens.end[at]), parts[at - 1]
         named = listed_tag(text.chars, text.kind, start, end, listed)
         part = named if named <= STOP else by_tag[tokens.tag[at]]
-        if (
-            named > STOP
-            and part == ADJECTIVE
-            and by_tag[tokens.tag[at + 1]] == NOUN
-            and before not in (BE, BE_NOT, NOT)
-        ):
+        after = by_tag[tokens.tag[min(at + 1, len(tokens.tag) - 1)]]
+        in_front = after == NOUN or after == ADJECTIVE and before == ARTICLE
+        if named > STOP and part == ADJECTIVE and in_front and before not in (BE, BE_NOT, NOT):
             part = NOUN  # audio guide
         elif named > STOP and NOUN <= part <= VERB and before in (BE, BE_NOT, NOT, KEEPS, AND) and _is_ing(text, end):
             part = part if tokens.tag[at] in (t.ADJECTIVE, t.NOUN) and before != KEEPS else GOING
         comparative = named > STOP and part == ADVERB and text.chars[end - 2] == _E and text.chars[end - 1] == _R
-        if part in (BE, SENSE, EVENT) and before in (ARTICLE, ADJECTIVE) and tokens.tag[at] != t.TOPIC:
+        if part in (BE, SENSE, EVENT) and before in (ARTICLE, ADJECTIVE, OF) and tokens.tag[at] != t.TOPIC:
             part = NOUN  # the smell
         elif comparative and before in (BE, BE_NOT, ADVERB, ARTICLE, NOT):
             part = ADJECTIVE
@@ -154,7 +151,7 @@ def _put(
     rows[alone].first, rows[alone].joint = clause.denial if clause.denial >= 0 else head[0], 4 * how * (how != _DOES)
     return n if noun[0] < 0 else s.put_pair(rows, n, alone, noun[0], noun[1], 4 * how + 2 + (tags[noun[1]] == t.PLURAL))
 
-# %% ../../../nbs/source/languages/opinions/english.ipynb #c97f5227
+# %% ../../../nbs/source/languages/opinions/english.ipynb #b1d44102
 _REACH = 4  # Words, from an adjective to its noun or from a negation to its verb.
 
 
@@ -187,7 +184,8 @@ def _put_adjective(tags: np.ndarray, parts: np.ndarray, at: int, clause: np.reco
         how = _COULD_NOT_BE if denier == CANNOT else how
         if parts[at - 1] == SENSE or parts[at - 1] == ADVERB and parts[at - 2] == SENSE:
             first, how = at - 1 - (parts[at - 1] == ADVERB), _DOES_NOT if clause.denial >= 0 else _DOES
-    last = at + 2 * (tags[at + 1] == t.TO and noun[0] < at and parts[at + 2] == VERB)  # easy to clean
+    infinitive = tags[at + 1] == t.TO and NOUN <= parts[at + 2] <= EVENT and parts[at + 3] != NOUN  # easy to clean
+    last = at + 2 * infinitive
     return _put(tags, rows, n, (first, last), noun, how, clause)
 
 
@@ -219,7 +217,7 @@ def _is_adjective(tags: np.ndarray, parts: np.ndarray, at: int, clause: np.recor
     denied = parts[at] == GOING and parts[at - 1] in (NOT, BE_NOT)  # not working
     return parts[at] == ADJECTIVE or follows and (done or lone) or denied
 
-# %% ../../../nbs/source/languages/opinions/english.ipynb #2db52050
+# %% ../../../nbs/source/languages/opinions/english.ipynb #357127df
 @step
 def _follow(parts: np.ndarray, at: int, clause: np.record) -> None:
     "Bring the clause up to date with a word that is no head."
@@ -259,7 +257,8 @@ def _find_statements(tags: np.ndarray, parts: np.ndarray, state: np.ndarray, row
             n = _put(tags, rows, n, (at, last), subject, how, clause)
             clause.denial, clause.governed, clause.linked, clause.hushed = -1, _BY_VERB, False, how != _DOES
         elif _is_adjective(tags, parts, at, clause):
-            n = _put_adjective(tags, parts, at, clause, rows, n)
+            listed, n = n, _put_adjective(tags, parts, at, clause, rows, n)
+            last = wide(rows[listed].head_last) if n > listed else at
         elif parts[at] == NOUN:
             last, described = _run_end(parts, at), parts[at - 1] == ADJECTIVE
             absent = parts[clause.denial] == NO and not clause.doubted
@@ -277,7 +276,7 @@ def _find_statements(tags: np.ndarray, parts: np.ndarray, state: np.ndarray, row
 
 
 def _read(text: Text, tokens: t.Tokens) -> tuple[np.ndarray, t.Tokens]:
-    parts, rows = np.full(len(tokens.tag) + 2, STOP, np.uint8), np.empty(2 * len(tokens.tag), s.STATEMENT)
+    parts, rows = np.full(len(tokens.tag) + 3, STOP, np.uint8), np.empty(2 * len(tokens.tag), s.STATEMENT)
     _cast(text, tokens, *_tables(), parts)
     rows = rows[: _find_statements(tokens.tag, parts, np.zeros(1, _CLAUSE), rows)]
     paired = np.zeros(len(parts), bool)

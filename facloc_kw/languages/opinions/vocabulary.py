@@ -6,7 +6,7 @@
 __all__ = ['FILLER', 'LIGHT', 'DEGREE', 'FEELING', 'VERDICT', 'MEASURE', 'TRANSITIVE', 'TELLING', 'FORMAL', 'VAGUE', 'RELATIONAL',
            'IDIOM', 'TIME', 'ADJECTIVAL', 'BOUND', 'AMOUNT', 'MUTUAL', 'PLACING', 'REQUEST', 'LISTS', 'VARIANTS']
 
-# %% ../../../nbs/source/languages/opinions/vocabulary.ipynb #d3ef6f30
+# %% ../../../nbs/source/languages/opinions/vocabulary.ipynb #cab21b8d
 (
     FILLER, LIGHT, DEGREE, FEELING, VERDICT, MEASURE, TRANSITIVE, TELLING,
     FORMAL, VAGUE, RELATIONAL, IDIOM, TIME, ADJECTIVAL, BOUND, AMOUNT, MUTUAL, PLACING, REQUEST,
@@ -14,7 +14,7 @@ __all__ = ['FILLER', 'LIGHT', 'DEGREE', 'FEELING', 'VERDICT', 'MEASURE', 'TRANSI
 
 LISTS = {
     FILLER: "思う おもう 思える 言う いう 言える いえる 考える 比べる 比較 よる 対する 関する 伴う おく ござる "
-    "引き続く 依然 すむ 申す 存じる かかわる 加える 限る 除く 含める しれる 知れる 同様 相 予想 連続 総じる 申し訳 "
+    "引き続く 依然 すむ 申す 存じる かかわる 加える 限る 除く 含める しれる 知れる こんな そんな あんな 同様 相 予想 連続 総じる 申し訳 "
     "世話 通じる 応じる 向ける 係る わたる まして",
     LIGHT: "ある ない する いる おる なる できる やる 来る 願い いく 行く 感じる 見る みる 見える みえる 出る 行う "
     "くれる もらう いただく 頂く くださる しまう いたす かかる つく 受ける 続く 見受ける うかがえる 推移 なす 持つ "
@@ -59,12 +59,12 @@ LISTS[TELLING] = (
     "魅力 ストレス 損 得 快適 便利 不便 丁寧 親切 清潔 おいしい うまい まずい"
 )
 
-# %% ../../../nbs/source/languages/opinions/vocabulary.ipynb #872ec993
+# %% ../../../nbs/source/languages/opinions/vocabulary.ipynb #a21d85a6
 LISTS |= {
     FORMAL: "こと 事 もの 物 ため 為 ところ 所 とき 時 際 うち ほか 他 わけ 訳 はず つもり まま とおり 通り ほう 方 "
     "たび おかげ せい 点 面 分 割 わり 上 中 後 前 間 場合 ほど 程度 感じ 印象 気 くらい 以上 以外 以降 一方 反面 "
-    "など 等 はじめ 次第 限り 自分 全て すべて 多く 一部 ほとんど 皆 みな 笑 草 みんな それぞれ 結果 関係 ごと 全体 "
-    "全般 具合 申し訳 世話 最初 最後",
+    "など 等 はじめ 次第 限り 自分 全て すべて 多く 一部 ほとんど 皆 みな 笑 草 みんな それぞれ "
+    "結果 関係 ごと 全体 全般 具合 申し訳 世話 最初 最後",
     VAGUE: "状況 状態 傾向 様子 影響 要因 原因 理由 現状 見込み 模様 形 部分 ケース",
     RELATIONAL: "動き 持ち もち 減り 量 数 質 幅 率 出 入り 伸び 効き 付き つき 切れ 乗り 出来 具合 客 人 店 品 日 物 "
     "調子 様子 状態 状況 影響 大きさ 種類 声 話 向き 流れ 落ち込み 戻り 出方 仕方 内容 ひも 紐 増加 減少 低下 上昇 "
