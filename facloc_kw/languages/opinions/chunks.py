@@ -23,14 +23,15 @@ _FIELDS = "first", "last", "written", "stop", "kind", "link", "traits", "lists",
 CHUNK = np.dtype([("ending", "i8"), *((name, "i4") for name in _FIELDS)], align=True)
 END, MANNER = s.LISTED + 1, tl.WHEN + 1  # One more kind, and the link of an adjective that is used as an adverb.
 
-# %% ../../../nbs/source/languages/opinions/chunks.ipynb #77d2f4df
+# %% ../../../nbs/source/languages/opinions/chunks.ipynb #d2ff4887
 @step
 def _stands_apart(words: Words, at: int, letters: int) -> bool:
     "Whether a word is an adverb, or grammar, rather than the start of a compound."
     this, lists, after = words.word_class[at], words.lists[at], words.word_class[at + 1]
     if after == w.SUFFIX or words.number[at + 1] == w.TEKI:
         return False
-    if after in (w.QUALITY, w.NA_ADJECTIVE) and (lists & v.DEGREE or words.number[at] == w.TEKI):
+    adverb = lists & v.DEGREE or words.number[at] == w.TEKI or lists & v.FORMAL and this == w.ADVERBIAL
+    if adverb and after in (w.QUALITY, w.NA_ADJECTIVE) or this == w.NA_ADJECTIVE and words.number[at - 1] == w.ICHI:
         return True
     return letters > 1 and lists & (v.TIME | (v.DEGREE | v.FORMAL) * (this == w.ADVERBIAL or letters > 2)) > 0
 
@@ -55,20 +56,28 @@ def _noun_end(text: Text, tokens: Tokens, words: Words, at: int) -> int:
         at += 1
     return at
 
-# %% ../../../nbs/source/languages/opinions/chunks.ipynb #f8cab58a
+# %% ../../../nbs/source/languages/opinions/chunks.ipynb #7da002b0
 @step
-def _noun_kind(words: Words, last: int) -> int:
+def _noun_kind(words: Words, first: int, last: int) -> int:
     word_class, lists = words.word_class[last], words.lists[last]
     after, next_class = words.number[last + 1], words.word_class[last + 1]
     beyond = words.number[last + 2] if after in (w.WA, w.MO, w.DE, w.SURA, w.SAE) else 0
     if after in (w.SURU, w.DEKIRU, w.ITASU, w.KUDASAI) and not lists & (v.FORMAL | v.TIME):
         return s.ACTION
-    if word_class in (w.VERBAL, w.QUALITY) and after != w.DE and beyond in (w.SURU, w.DEKIRU):
+    described = words.number[first - 1] in (w.NA, w.NO)  # 大幅な値上げはできない
+    if word_class in (w.VERBAL, w.QUALITY) and after != w.DE and beyond in (w.SURU, w.DEKIRU) and not described:
         return s.ACTION
     if after == w.DE and beyond in (w.WA, w.MO):
         beyond = words.number[last + 3]
     copula = after in (w.DA, w.NA, w.NARA) or after == w.DE and beyond in (w.NAI, w.ARU)
-    if word_class in (w.QUALITY, w.NA_ADJECTIVE) or lists & v.ADJECTIVAL or after == w.NA:
+    if after == w.NI and words.lists[last + 2] & v.FILLER and word_class == w.QUALITY:  # 天候不良による
+        return s.THING
+    if (
+        word_class in (w.QUALITY, w.NA_ADJECTIVE)
+        or lists & v.ADJECTIVAL
+        or after == w.NA
+        and words.number[last + 2] != w.NO
+    ):
         sure = word_class == w.NA_ADJECTIVE or lists & (v.ADJECTIVAL | v.TELLING | v.VERDICT | v.DEGREE)
         pause = next_class in (w.STOP, w.OTHER, w.BRACKET, w.COMMA, w.AUXILIARY)
         if copula or pause or after in (w.SUGIRU, w.NE, w.YO) or sure and after in (w.DE, w.NI, w.TO):
@@ -166,14 +175,14 @@ def _predicate_end(known: Lexicon, words: Words, at: int) -> int:
         at += 1
     return at
 
-# %% ../../../nbs/source/languages/opinions/chunks.ipynb #62b88dc2
+# %% ../../../nbs/source/languages/opinions/chunks.ipynb #8267169f
 @step
 def _nominal_extent(text: Text, tokens: Tokens, known: Lexicon, words: Words, first: int) -> tuple[int, int]:
     last = _noun_end(text, tokens, words, first)
     this, after = words.word_class[last], words.word_class[last + 1]
     if after == w.ADJECTIVE_SUFFIX or this == w.PREFIX and after in (w.VERB, w.ADJECTIVE):
         return _predicate_end(known, words, last + 1), s.ACTION if after == w.VERB else s.QUALITY
-    kind, cut = _noun_kind(words, last), last - 1
+    kind, cut = _noun_kind(words, first, last), last - 1
     cut -= cut > first and words.word_class[cut] == w.PREFIX
     verdict = (
         kind == s.QUALITY and words.lists[last] & (v.TELLING | v.VERDICT) and words.word_class[last + 1] != w.COMMA
@@ -195,7 +204,7 @@ def _extent(text: Text, tokens: Tokens, known: Lexicon, words: Words, first: int
         last = _predicate_end(known, words, first)
         return last, s.ACTION if words.word_class[last] == w.VERB else s.QUALITY
     if word_class == w.ADVERB and tokens.end[first] - tokens.start[first] > 2:  # がっかりする, but not どうする
-        kind = _noun_kind(words, first)
+        kind = _noun_kind(words, first, first)
         said = kind == s.EQUATION and words.word_class[first + 1] != w.STOP
         return first, s.QUALITY if said else kind if kind in (s.ACTION, s.QUALITY) else -1
     return first, END if word_class == w.STOP else s.THING if word_class == w.PRONOUN else -1

@@ -83,7 +83,7 @@ def _is_judged(words: Words, this: np.record, after: np.record) -> bool:
     judges = after.kind == s.QUALITY and after.lists & (v.MEASURE | v.VERDICT) > 0 and after.first == this.stop + 2
     return this.kind == s.ACTION and not (this.link or this.traits & s.NEGATED) and nominal and judges
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #c5e35967
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #0ffff577
 _LONGEST_DESCRIPTION = 8  # Tokens.
 _KEPT = v.TRANSITIVE | v.TELLING | v.FEELING | v.TIME | v.AMOUNT
 
@@ -121,7 +121,17 @@ def _shares_negation(words: Words, this: np.record, after: np.record) -> bool:
     both = number[after.first - 1] == w.MO and w.MO in (number[after.last + 1], number[after.last + 2])
     return this.kind == after.kind == s.QUALITY and both and after.traits & ~this.traits & s.NEGATED > 0
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #952c561c
+
+@step
+def _take_owner(words: Words, owner: np.record, noun: np.record, after: np.record) -> None:
+    "What something becomes keeps its owner (予想どおりの数字になる), and 今年になって says nothing."
+    if noun.kind == s.THING and words.number[after.first] == w.NARU:
+        if noun.lists & v.TIME and not noun.lists & v.ADJECTIVAL and words.number[noun.last] != w.TEKI:
+            after.link = tl.UNSAID
+        if owner.kind == s.THING and owner.link == tl.OF and owner.stop == noun.first:
+            noun.first, owner.kind = owner.first, GONE
+
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #d2384b82
 @kernel
 def fold_chunks(words: Words, chunks: np.ndarray) -> None:
     "Fold each chunk that belongs to the next into it."
@@ -140,6 +150,7 @@ def fold_chunks(words: Words, chunks: np.ndarray) -> None:
         if _is_degree(words, this, after):
             this.kind = GONE
         elif belongs:
+            _take_owner(words, chunks[at - 1], this, after)
             after.first, after.lists, this.kind = this.first, after.lists & _KEPT | this.lists & v.TELLING, GONE
         elif _is_heading(chunks[at - 1], this, after):
             this.kind = GONE

@@ -47,7 +47,7 @@ def _subject_joint(noun: np.record, predicate: np.record) -> int:
     transitive = is_transitive(predicate) or asked or moods & 1 << m.DO > 0 and not lists & v.TELLING
     return _WA if transitive and not moods & _OBJECT_IS_SUBJECT and noun.link != tl.SUBJECT else _GA
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #368c3f2e
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #ed24750e
 @step
 def _is_time(words: Words, noun: np.record) -> bool:
     return noun.lists & v.TIME > 0 or words.word_class[noun.last] == w.ADVERBIAL and noun.first == noun.last
@@ -88,10 +88,13 @@ def _neighbour(words: Words, before: np.record, this: np.record, modifies: bool)
         adverb = words.word_class[before.last] == w.NA_ADJECTIVE
         return 0 if adverb or this.kind == s.EQUATION or this.traits & s.ATTRIBUTIVE else _subject_joint(before, this)
     if before.link == tl.OF:
-        return _GA * (this.lists & v.MEASURE > 0 and this.traits & s.ATTRIBUTIVE > 0)
+        fits = this.lists & v.MEASURE > 0 or this.kind == s.ACTION and this.traits & s.NEGATED > 0
+        return _GA * (fits and this.traits & s.ATTRIBUTIVE > 0)
     if before.stop != this.first or this.kind == s.EQUATION:
         return 0
-    return _KARA if before.link == tl.FROM else _NI * (before.link == tl.TO and not (modifies and _is_adjectival(this)))
+    if before.link == tl.FROM:
+        return _KARA * (words.word_class[this.last] in (w.VERB, w.ADJECTIVE))
+    return _NI * (before.link == tl.TO and not (modifies and _is_adjectival(this)))
 
 
 @step
@@ -116,7 +119,7 @@ def _own_noun(words: Words, chunks: np.ndarray, at: int, subject: int, topic: in
         return -1 if doubtful or this.lists & v.LIGHT or _is_time(words, after) else at + 1, _GA
     return near if joint >= _NI else -1, joint
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #85d21549
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #166f33eb
 @step
 def _inherits(noun: np.record, predicate: np.record) -> bool:
     unfit = v.FEELING | v.LIGHT | v.VERDICT * (noun.link != tl.TOPIC)
@@ -129,6 +132,8 @@ def _after_noun(words: Words, noun: np.record, at: int, subject: int, topic: int
     named = is_named(words, noun)
     if noun.link == tl.SUBJECT:
         return (at, topic) if named else (-1, -1)
+    if named and words.number[noun.last + 1] == w.DE and words.number[noun.last + 2] == w.WA:  # A new scene.
+        return subject, -1
     if noun.link not in (tl.TOPIC, tl.ALSO) or _is_time(words, noun) or words.word_class[noun.first] == w.NUMBER:
         return subject, topic
     if not named:
@@ -166,7 +171,7 @@ def _put(words: Words, chunks: np.ndarray, at: int, noun: int, joint: int, rows:
         rows[head] = rows[n]
     return n
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #733c52a2
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #1e47996b
 @kernel
 def _find_predicates(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
     n, subject, topic, shared = wide(0), wide(-1), wide(-1), wide(-1)
@@ -198,7 +203,12 @@ def _find_predicates(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
 @kernel
 def _find_things(tags: np.ndarray, words: Words, chunks: np.ndarray, rows: np.ndarray, n: int) -> int:
     for this in chunks:
-        vague = this.lists & v.VAGUE or _is_time(words, this) or words.word_class[this.last] == w.PREFIX
+        vague = (
+            this.lists & v.VAGUE
+            or _is_time(words, this)
+            or words.word_class[this.last] == w.PREFIX
+            or words.number[this.last - 1] == w.ICHI
+        )
         aside = tags[this.first - 1] == OPEN and this.first > 0 and tags[this.first - 2] != STOP  # In brackets.
         if this.kind == s.THING and not this.taken and is_named(words, this) and not (vague or aside):
             traits = this.traits | s.TELLING * (this.lists & v.TELLING > 0) | s.OBLIQUE * (this.link >= tl.OBJECT)

@@ -6,7 +6,7 @@
 __all__ = ['FILLER', 'LIGHT', 'DEGREE', 'FEELING', 'VERDICT', 'MEASURE', 'TRANSITIVE', 'TELLING', 'FORMAL', 'VAGUE', 'RELATIONAL',
            'IDIOM', 'TIME', 'ADJECTIVAL', 'BOUND', 'AMOUNT', 'MUTUAL', 'PLACING', 'REQUEST', 'LISTS', 'VARIANTS']
 
-# %% ../../../nbs/source/languages/opinions/vocabulary.ipynb #cab21b8d
+# %% ../../../nbs/source/languages/opinions/vocabulary.ipynb #f0cb8c29
 (
     FILLER, LIGHT, DEGREE, FEELING, VERDICT, MEASURE, TRANSITIVE, TELLING,
     FORMAL, VAGUE, RELATIONAL, IDIOM, TIME, ADJECTIVAL, BOUND, AMOUNT, MUTUAL, PLACING, REQUEST,
@@ -14,8 +14,8 @@ __all__ = ['FILLER', 'LIGHT', 'DEGREE', 'FEELING', 'VERDICT', 'MEASURE', 'TRANSI
 
 LISTS = {
     FILLER: "思う おもう 思える 言う いう 言える いえる 考える 比べる 比較 よる 対する 関する 伴う おく ござる "
-    "引き続く 依然 すむ 申す 存じる かかわる 加える 限る 除く 含める しれる 知れる こんな そんな あんな 同様 相 予想 連続 総じる 申し訳 "
-    "世話 通じる 応じる 向ける 係る わたる まして",
+    "引き続く 依然 すむ 申す 存じる かかわる 加える 限る 除く 含める しれる 知れる 関わる こんな そんな あんな 同様 "
+    "相 予想 連続 総じる 申し訳 世話 通じる 応じる 向ける 係る わたる まして",
     LIGHT: "ある ない する いる おる なる できる やる 来る 願い いく 行く 感じる 見る みる 見える みえる 出る 行う "
     "くれる もらう いただく 頂く くださる しまう いたす かかる つく 受ける 続く 見受ける うかがえる 推移 なす 持つ "
     "とる 入る 得る かける",
