@@ -53,7 +53,7 @@ def _systems(gain: str, own: Corpus, larger: Corpus) -> dict[str, Extractor]:
     systems |= {name: method.replace(lam=lam) for name, lam in LAMBDAS.items()}
     return systems | {f"{name}, larger": systems[name].replace(corpus=larger) for name in ("λ=0.0", "λ=0.5")}
 
-# %% ../nbs/source/experiments.ipynb #5f0564a4
+# %% ../nbs/source/experiments.ipynb #c31ac299
 CLAIMS = [
     ("Position matters", "tf_pi", "tf"),
     ("Position matters", "tf_idf_pi", "tf_idf"),
@@ -69,7 +69,7 @@ CLAIMS = [
     ("The graph methods are behind", "λ=0.5", "palshikar"),
 ]
 
-
+# %% ../nbs/source/experiments.ipynb #dc83a9da
 class Results(NamedTuple):
     "Aggregate figures only: a row for each benchmark, for each of its systems and k, and for each claim and k."
 

@@ -72,7 +72,7 @@ def tables(results: Results) -> dict[int, pd.DataFrame]:
             found[number] = _score_table(results, setting, labels)
     return found
 
-# %% ../nbs/source/findings.ipynb #9ba210da
+# %% ../nbs/source/findings.ipynb #34000b6f
 def verdicts(results: Results) -> pd.DataFrame:
     "For each claim, benchmark and k, the difference in F and whether it bears the claim out."
     claims = results.claims
@@ -83,7 +83,7 @@ def verdicts(results: Results) -> pd.DataFrame:
     table = cells.pivot_table("cell", ["claim", "difference"], ["benchmark", "k"], aggfunc="first", sort=False)
     return table[list(cells.groupby(["benchmark", "k"], sort=False).groups)].rename(columns={k: f"k={k}" for k in KS})
 
-
+# %% ../nbs/source/findings.ipynb #cc564742
 _CAPTIONS = {
     1: "The test sets, and the best F that present gold, or gold among the candidates, allows",
     2: "F of each output gain alone, on abstracts",
