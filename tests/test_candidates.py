@@ -94,7 +94,7 @@ def test_known_kinds_of_bad_keyword(case):
         ("Will potato flakes work? Please reset my password.", "potato flakes,password", "reset"),
         ("Warren G. Harding saw Manchester United.", "warren g. harding,manchester united", "saw"),
     ],
-)  # fmt: skip
+)
 def test_other_inputs_of_those_kinds(text, must, never):
     found = offered(text)
     assert set(must.split(",")) <= found and not set(never.split(",")) & found
@@ -161,12 +161,25 @@ def test_a_documents_neighbours_do_not_change_how_it_is_read():
 @pytest.mark.parametrize(
     "spellings",
     [
-        "子ども,子供,こども", "お弁当,弁当", "りんご,リンゴ,林檎", "ラベルレス,ラべルレス", "データ・ベース,データベース",
-        "ユーザーインターフェース,ユーザ・インタフェース", "ウィルス対策,ウイルス対策", "問い合わせ,問合せ,お問い合わせ",
-        "mouse pad,mouse-pads,MOUSE-PADS", "TailwindCSS,Tailwind CSS", "Claude Code,ClaudeCode", "hypothesis,hypotheses",
-        "use case,use cases", "bus,buses", "tomato,tomatoes", "database,databases", "policy,policies",
+        "子ども,子供,こども",
+        "お弁当,弁当",
+        "りんご,リンゴ,林檎",
+        "ラベルレス,ラべルレス",
+        "データ・ベース,データベース",
+        "ユーザーインターフェース,ユーザ・インタフェース",
+        "ウィルス対策,ウイルス対策",
+        "問い合わせ,問合せ,お問い合わせ",
+        "mouse pad,mouse-pads,MOUSE-PADS",
+        "TailwindCSS,Tailwind CSS",
+        "Claude Code,ClaudeCode",
+        "hypothesis,hypotheses",
+        "use case,use cases",
+        "bus,buses",
+        "tomato,tomatoes",
+        "database,databases",
+        "policy,policies",
     ],
-)  # fmt: skip
+)
 def test_spellings_of_one_keyword_share_an_identity(spellings):
     assert len(set(map(identity, spellings.split(",")))) == 1
 

@@ -19,13 +19,14 @@ from .language import Language
 from .rules import Grammar, Reading
 from .tokens import PAPER_SHIFT, STOP, Tagged, Tokens, hashed, number_sentences
 
-# %% ../../nbs/source/languages/english.ipynb #f310842c
+# %% ../../nbs/source/languages/english.ipynb #54fd9fff
 _LISTS = {
     "slang": "lol lmao omg btw imo imho fyi thx orz xd",
     "field": "tel fax phone cc bcc re fw fwd rt",
     "brand": "teams sheets docs slides rails maps photos pages numbers",
-    "compounding": """based oriented driven aided assisted related induced distributed embedded controlled generated mediated
-        weighted defined constrained coupled activated centered enabled powered linked associated supervised fed""",
+    "compounding": """based oriented driven aided assisted related induced distributed embedded controlled generated
+        mediated weighted defined constrained coupled activated centered enabled powered linked associated
+        supervised fed""",
     "aspect": "stop stops stopped start starts started keep keeps kept began begin begins try tried",
     "light": """making getting having taking doing giving going being looking trying putting keeping adding providing
         finding creating seeing considering applying changing showing leaving allowing""",

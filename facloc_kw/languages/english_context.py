@@ -44,7 +44,7 @@ def _can_be_verb(value: np.uint64, last: int, words: Table) -> bool:
             return True
     return False
 
-# %% ../../nbs/source/languages/english_context.ipynb #b931797c
+# %% ../../nbs/source/languages/english_context.ipynb #170c0ae2
 @step
 def find_cues(text: Text, tokens: Tokens, words: Table, tags: np.ndarray, at: int, rows: np.ndarray) -> None:
     "Fill `rows` for the token `at`. The `tags` before it are settled. No cue looks past a stop."
@@ -70,6 +70,7 @@ def find_cues(text: Text, tokens: Tokens, words: Table, tags: np.ndarray, at: in
     if this == t.PLURAL and t.IS_NOUN[before]:
         stem = word_hash(chars, kind, wide(tokens.start[at]), end - 1)[0]
         form |= _can_be_verb(stem, chars[end - 2] + 0, words) << 2
+    # The word and its ending; then the word in its company; then its form in its company.
     rows[0], rows[1], rows[2] = word, ending << 8 | this, (ending << 8 ^ chars[end - 3] * (end - tokens.start[at] > 2))
     rows[3], rows[4], rows[5], rows[6] = word + before, word + after, word + clause, word + (before << 8 | after)
     rows[7], rows[8], rows[9] = previous + form, following + form, previous + 3 * word
@@ -115,7 +116,7 @@ def ends_in_s(chars: np.ndarray, end: int) -> bool:
     "Whether the word that ends at `end` could be a plural."
     return chars[end - 1] == _S and chars[end - 2] != _S
 
-# %% ../../nbs/source/languages/english_context.ipynb #f12e71ae
+# %% ../../nbs/source/languages/english_context.ipynb #d6fcfbc0
 _NEAR_MISS, _FAR_MISS, _N = SCALE, 5 * SCALE, ord("n")
 
 
@@ -150,7 +151,7 @@ def _read(text: Text, tokens: Tokens, words: Table, weights: np.ndarray, room: t
         if tags[at] == t.STOP and closest >= 0 and not has_verb and text.kind[tokens.start[at]] != NEWLINE:
             tags[closest] = t.VERB
 
-
+# %% ../../nbs/source/languages/english_context.ipynb #ab4d9081
 @cache
 def _weights() -> np.ndarray:
     with (files("facloc_kw") / "data" / "english_context.npz").open("rb") as file:
