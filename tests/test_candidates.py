@@ -20,6 +20,7 @@ from facloc_kw.hashing import look_up, sorted_table, string_keys
 from facloc_kw.languages import LANGUAGES, detect, fold_documents
 from facloc_kw.languages import tokens as t
 from facloc_kw.languages.rules import Grammar, Reading
+from facloc_kw.measuring.calibration import training_records
 
 from facloc_kw import extract
 
@@ -264,3 +265,14 @@ def test_one_language_loads_nothing_of_the_other(text, unused):
 def test_a_listed_clause_does_not_match_its_subject():
     text, japanese = fold(["", "朝食は七時から。朝食がおいしい。"]), LANGUAGES["ja"]
     assert search(text, japanese.tokens(text), ("朝食がおいしい", "朝食がまずい"), japanese).start.tolist() == [9]
+
+
+@pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
+def test_tokens_do_not_depend_on_the_documents_beside_them(language):
+    records = training_records("everyday", language.code)[::4]
+    documents = [Document(record["text"], record["title"]) for record in records]
+    documents += [Document("see e.g."), Document("』の話と『猫", "this fan runs"), Document("。", "「犬」")]
+    together = language.tokens(fold_documents(documents))
+    alone = [language.tokens(fold_documents([document])) for document in documents]
+    for column in "tag", "roles", "key", "sense", "sentence", "fingerprint":
+        assert np.array_equal(getattr(together, column), np.concatenate([getattr(one, column) for one in alone]))
