@@ -5,42 +5,47 @@
 # %% auto #0
 __all__ = ['plain_spelling', 'join_variants', 'mend_japanese']
 
-# %% ../../nbs/source/languages/japanese_senses.ipynb #7c0f616c
+# %% ../../nbs/source/languages/japanese_senses.ipynb #e98a2d14
 import re
 import threading
-from functools import lru_cache
 
 import numpy as np
 from ..characters import Text
 from ..hashing import BASE
 from .commonness import common_words
-from .japanese_names import POLITE, VARIANT, spelled
+from .japanese_names import POLITE, VARIANT
 from .mecab import lemma_of
 from .tokens import Tokens
 from .wraps import APART, JOINED
 
-# %% ../../nbs/source/languages/japanese_senses.ipynb #d8961ccc
+# %% ../../nbs/source/languages/japanese_senses.ipynb #29ff084d
+_TWO_VERBS = re.compile("[一-鿿][ぁ-ゖ]*[一-鿿][ぁ-ゖ]+")
+
+
 def plain_spelling(word: str) -> str:
     "The spelling that all the variants of a noun share."
     word = lemma_of(word).replace("・", "")
-    if re.fullmatch("[一-鿿][ぁ-ゖ]*[一-鿿][ぁ-ゖ]+", word):
+    if _TWO_VERBS.fullmatch(word):
         return re.sub("[ぁ-ゖ]", "", word)
-    for front in range(4, len(word) - 1):
+    for front in range(4, len(word) - 1) if "ー" in word[3:-2] else ():
         if word[front - 1] == "ー" and not common_words("ja").isdisjoint([word[:front], word[: front - 1]]):
             return word[: front - 1] + plain_spelling(word[front:])
     return word.removesuffix("ー") if len(word) >= 4 else word
 
-# %% ../../nbs/source/languages/japanese_senses.ipynb #2eca7900
+# %% ../../nbs/source/languages/japanese_senses.ipynb #e417dbbf
 _SLOTS = 1 << 17
 _REMEMBERED, _LOCK = np.zeros((_SLOTS, 3), np.uint64), threading.Lock()  # A spelling's name, its sense, and the power.
 
 
-@lru_cache(maxsize=1 << 12)
-def _sense_of(word: str) -> tuple[int, int]:
-    value, spelling = 0, plain_spelling(word)
-    for char in spelling:
-        value = (value * BASE + ord(char)) % 2**64
-    return value, pow(BASE, len(spelling), 2**64)
+def _senses_of(text: Text, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    "A row for each word: the hash of its plain spelling, and the power."
+    string, senses = text.chars.tobytes().decode("utf-32-le", "surrogatepass"), []
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        value, spelling = 0, plain_spelling(string[start:end])
+        for code in map(ord, spelling):
+            value = value * BASE + code
+        senses.append((value % 2**64, BASE ** len(spelling) % 2**64))
+    return np.array(senses, np.uint64)
 
 
 def join_variants(text: Text, tokens: Tokens, clues: np.ndarray) -> None:
@@ -55,8 +60,9 @@ def join_variants(text: Text, tokens: Tokens, clues: np.ndarray) -> None:
         known = _REMEMBERED.take(slots, axis=0)
         new = (known[:, 0] != names).nonzero()[0]
         if len(new):
-            senses = [_sense_of(spelled(text, tokens, at)) for at in places[new].tolist()]
-            known[new, 0], known[new, 1:] = names[new], np.array(senses, np.uint64)
+            _, once, again = np.unique(names[new], return_index=True, return_inverse=True)
+            senses = _senses_of(text, tokens.start[places[new[once]]], end[new[once]])
+            known[new, 0], known[new, 1:] = names[new], senses[again]
             _REMEMBERED[slots[new]] = known[new]
     tokens.sense[places], tokens.sense_power[places] = known[:, 1], known[:, 2]
 

@@ -150,10 +150,11 @@ def tag_japanese(text: Text) -> Tagged:
     _read_answer(digits, _tag_of_context(), (shown, origin, known, cuts), text.bounds, tagged)
     return tagged.trimmed()
 
-# %% ../../nbs/source/languages/mecab.ipynb #c0af1ac1
+# %% ../../nbs/source/languages/mecab.ipynb #770efa03
 def lemma_of(word: str) -> str:
     "The dictionary's own spelling of a common noun; any other word as it is."
     with _LOCK:
-        found = [node.feature_raw.split(",") for node in _mecab()(word)]
-    known = len(found) == 1 and found[0][1] == "普通名詞" and len(found[0]) > 7
-    return found[0][7].partition("-")[0] or word if known else word  # A loanword's source follows a hyphen.
+        first, *others = _mecab()(word)
+        features = [] if others else first.feature_raw.split(",", 8)
+    known = len(features) > 7 and features[1] == "普通名詞"
+    return features[7].partition("-")[0] or word if known else word  # A loanword's source follows a hyphen.
