@@ -140,7 +140,7 @@ def _after_noun(words: Words, noun: np.record, at: int, subject: int, topic: int
         return (-1, -1) if noun.lists & v.FORMAL or noun.link == tl.TOPIC else (subject, topic)
     return (at, topic) if noun.link == tl.ALSO else (-1, at)
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #54978af6
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #af1210f0
 @step
 def _traits(this: np.record) -> int:
     link = s.CONCEDED if this.link == tl.BUT else s.CAUSAL if this.link == tl.BECAUSE else 0
@@ -164,7 +164,7 @@ def _put(words: Words, chunks: np.ndarray, at: int, noun: int, joint: int, rows:
         rows[n - 1].traits |= s.OBLIQUE * (joint >= _WO) | chunks[one].traits & s.SUPPOSED
         goes_on = one < at and joint <= _WO and n - head < 3 and not this.lists & v.MUTUAL
         one = one - 1 if goes_on and _is_joined(words, chunks[one - 1], chunks[noun]) else -1
-    empty = words.number[this.last] in (w.SURU, w.ARU, w.NAI, w.NARU, w.IRU, w.DEKIRU, w.ITASU)
+    empty = words.number[this.last] in (w.SURU, w.ARU, w.NAI, w.NARU, w.IRU, w.ITASU)
     weighty = this.traits & (s.NEGATED | s.WISHED) or _is_adjectival(this)
     if this.lists & v.LIGHT and (empty or not weighty) or this.kind == s.EQUATION and not this.ending:
         n -= 1

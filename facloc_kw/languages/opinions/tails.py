@@ -76,14 +76,16 @@ TAILS |= {
     WHEN: "と, とき|時|際|場合 に? は?",
 }
 
-# %% ../../../nbs/source/languages/opinions/tails.ipynb #66105685
+# %% ../../../nbs/source/languages/opinions/tails.ipynb #9c2eb14e
 UNMARKED, SUBJECT, TOPIC, ALSO, OBJECT, TO, FROM, WITH, OF, ONLY, ASIDE = range(11)
+_SIDE = "の 方|ほう|方々"
 _ETC = "自体|など|だけ|ばかり|のみ|とか?"
 
 MARKERS = {
-    SUBJECT: f"{_ETC} が, の 方|ほう が",
-    TOPIC: f"{_ETC} は, って, の 方|ほう は, に つく|関する て は, に 関する て",
-    ALSO: f"{_ETC} も, さえ, すら, と も に?, ともに, 共に, 共 に?, とも に?, の 方|ほう も, に つく て も",
+    SUBJECT: f"{_ETC} が, {_SIDE} が, の 皆 さん|様 が",
+    TOPIC: f"{_ETC} は, って, {_SIDE} は, の 皆 さん|様 は, に つく|関する て は, に 関する て",
+    ALSO: f"{_ETC} も, さえ, すら, と も に?, ともに, 共に, 共 に?, とも に?, {_SIDE} も, の 皆 さん|様 も, "
+    "に つく て も",
     OBJECT: f"{_ETC} を",
     TO: f"{_ETC} に は|も?",
     FROM: "から は|も?",

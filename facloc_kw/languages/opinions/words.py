@@ -158,7 +158,7 @@ def _serves_as_noun(tokens: t.Tokens, words: Words, at: int) -> bool:
     plain = words.number[at] not in (SURU, SUGIRU, DEKIRU, ARU, NARU, IRU) and words.number[at - 1] != TE
     return plain and (marked or polite or joined and (compound or suffixed))
 
-# %% ../../../nbs/source/languages/opinions/words.ipynb #efc9a680
+# %% ../../../nbs/source/languages/opinions/words.ipynb #0f3a6fa0
 _II, _ICHIDAN, _SURU, _ARU, _IKU = map(CONJUGATIONS.index, ["いい", "る", "する", "ある", "行く"])
 _KANA_I, _KANA_YO, _KANA_JI = map(ord, "いよじ")
 
@@ -183,7 +183,7 @@ def _look_up(text: Text, known: Lexicon, tokens: t.Tokens, lemmas: t.Tokens, out
     if not number and row >= 0:
         number = wide(known.numbers.values[row])
     spelling = number
-    if number == NAI and not context.word or number == ARU and conjugation:
+    if number == NAI and not context.word or number == ARU and (conjugation or noun):
         conjugation, stem_end, spelling = _ARU, start, ARU
         value, power = known.endings[_ARU, 0], known.endings[_ARU, 1]
         out.word_class[at] = ADJECTIVE if number == NAI else VERB
