@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['CHUNK', 'END', 'MANNER', 'add_mood', 'is_transitive', 'chunks_of']
 
-# %% ../../../nbs/source/languages/opinions/chunks.ipynb #5da1b2c4
+# %% ../../../nbs/source/languages/opinions/chunks.ipynb #7814a5d4
 import numpy as np
 
-from ...characters import KATAKANA, UPPER, Text
+from ...characters import KATAKANA, SYMBOL, UPPER, Text
 from ...compiled import kernel, step, wide
 from . import inflection as m
 from . import statements as s
@@ -23,7 +23,7 @@ _FIELDS = "first", "last", "written", "stop", "kind", "link", "traits", "lists",
 CHUNK = np.dtype([("ending", "i8"), *((name, "i4") for name in _FIELDS)], align=True)
 END, MANNER = s.LISTED + 1, tl.WHEN + 1  # One more kind, and the link of an adjective that is used as an adverb.
 
-# %% ../../../nbs/source/languages/opinions/chunks.ipynb #d2ff4887
+# %% ../../../nbs/source/languages/opinions/chunks.ipynb #d7a75046
 @step
 def _stands_apart(words: Words, at: int, letters: int) -> bool:
     "Whether a word is an adverb, or grammar, rather than the start of a compound."
@@ -51,6 +51,7 @@ def _noun_end(text: Text, tokens: Tokens, words: Words, at: int) -> int:
         left, right = text.kind[tokens.end[at] - 1], text.kind[tokens.start[at + 1]]
         spaced = tokens.start[at + 1] > tokens.end[at] and not (left <= UPPER or left == right == KATAKANA)
         counted = after == w.NUMBER and this < w.NUMBER and left > UPPER
+        counted |= left == SYMBOL and tokens.end[at + 1] - tokens.start[at + 1] > 1 and after < w.ADVERBIAL  # 3%|客数
         if spaced or counted or _stands_apart(words, at, wide(tokens.end[at] - tokens.start[at])):
             break
         at += 1
@@ -131,7 +132,7 @@ def _read_tail(known: Lexicon, words: Words, chunk: np.record) -> None:
         at, chunk.link = stop, meaning if meaning > tl.PLAIN else tl.WHEN * (m.ASK <= meaning <= m.ONCE)
     chunk.stop, chunk.ending = at, chunk.ending & ~m.MOODS | _without_favour(chunk.ending & m.MOODS)
 
-# %% ../../../nbs/source/languages/opinions/chunks.ipynb #6feffda2
+# %% ../../../nbs/source/languages/opinions/chunks.ipynb #d3555575
 _QUESTION_MARK, _SU = ord("?"), m.CONJUGATIONS.index("す")
 
 
@@ -155,6 +156,9 @@ def _settle_link(text: Text, tokens: Tokens, words: Words, chunk: np.record) -> 
             stop == chunk.last + 2 and is_transitive(chunk) or forbids
         ):  # 戻して。
             add_mood(words, chunk, wide(m.WISH))
+    elif chunk.link == tl.WHEN and words.number[stop - 2] == w.NAI and words.number[stop - 1] == w.TO:
+        if words.word_class[stop] == w.COMMA:  # 課金しないと、
+            add_mood(words, chunk, wide(m.ONCE))
     elif not chunk.link and words.form[stop - 1] == w.CONTINUING:
         adverb = alone and (words.number[chunk.last] != w.NAI or words.lists[chunk.last - 1] & v.IDIOM)
         chunk.link = MANNER if adverb and words.word_class[stop] != w.COMMA else tl.AND

@@ -17,7 +17,7 @@ from . import words as w
 from .chunks import END, MANNER, add_mood
 from .words import Words
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #92294358
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #0ff70303
 GONE = END + 1
 
 
@@ -35,7 +35,7 @@ def is_named(words: Words, noun: np.record) -> bool:
 def _noun_belongs(words: Words, noun: np.record, after: np.record) -> bool:
     if after.kind in (s.THING, s.EQUATION):
         needy = after.lists & v.RELATIONAL > 0 or after.traits & s.NEGATED > 0
-        return noun.link == tl.OF and needy and is_named(words, noun)
+        return noun.link == tl.OF and needy and (after.kind == s.EQUATION or is_named(words, noun))
     verb, particle = words.number[after.first], words.number[noun.last + 1]
     if after.lists & v.BOUND:
         return noun.link == tl.UNMARKED or after.kind == s.ACTION and particle in (w.WO, w.NI, w.DE)
@@ -83,7 +83,7 @@ def _is_judged(words: Words, this: np.record, after: np.record) -> bool:
     judges = after.kind == s.QUALITY and after.lists & (v.MEASURE | v.VERDICT) > 0 and after.first == this.stop + 2
     return this.kind == s.ACTION and not (this.link or this.traits & s.NEGATED) and nominal and judges
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #0ffff577
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #3c03d1d4
 _LONGEST_DESCRIPTION = 8  # Tokens.
 _KEPT = v.TRANSITIVE | v.TELLING | v.FEELING | v.TIME | v.AMOUNT
 
@@ -128,10 +128,23 @@ def _take_owner(words: Words, owner: np.record, noun: np.record, after: np.recor
     if noun.kind == s.THING and words.number[after.first] == w.NARU:
         if noun.lists & v.TIME and not noun.lists & v.ADJECTIVAL and words.number[noun.last] != w.TEKI:
             after.link = tl.UNSAID
-        if owner.kind == s.THING and owner.link == tl.OF and owner.stop == noun.first:
+        describes = (
+            owner.kind == s.THING and owner.link == tl.OF or owner.kind == s.QUALITY and owner.traits & s.ATTRIBUTIVE
+        )
+        if describes and owner.stop == noun.first:
             noun.first, owner.kind = owner.first, GONE
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #d2384b82
+
+@step
+def _quote(quoted: np.record, noun: np.record, predicate: np.record) -> None:
+    "In 高いという話は聞かない, the noun only holds a quotation, which is no fact if the noun is denied."
+    noun.lists |= v.FORMAL
+    if predicate.traits & s.NEGATED and s.THING < quoted.kind < END:
+        quoted.link = predicate.link = tl.UNSAID
+    elif predicate.lists & v.AMOUNT and predicate.kind != s.THING:
+        predicate.link = tl.UNSAID
+
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #b798d7d2
 @kernel
 def fold_chunks(words: Words, chunks: np.ndarray) -> None:
     "Fold each chunk that belongs to the next into it."
@@ -152,6 +165,8 @@ def fold_chunks(words: Words, chunks: np.ndarray) -> None:
         elif belongs:
             _take_owner(words, chunks[at - 1], this, after)
             after.first, after.lists, this.kind = this.first, after.lists & _KEPT | this.lists & v.TELLING, GONE
+        elif this.lists & v.FILLER and this.traits & s.ATTRIBUTIVE and chunks[at - 1].link == tl.WHEN:
+            _quote(chunks[at - 1], after, beyond)
         elif _is_heading(chunks[at - 1], this, after):
             this.kind = GONE
         elif this.traits & s.ATTRIBUTIVE and _is_counted(after, beyond):

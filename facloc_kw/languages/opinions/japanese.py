@@ -119,11 +119,12 @@ def _own_noun(words: Words, chunks: np.ndarray, at: int, subject: int, topic: in
         return -1 if doubtful or this.lists & v.LIGHT or _is_time(words, after) else at + 1, _GA
     return near if joint >= _NI else -1, joint
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #166f33eb
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #c2162100
 @step
 def _inherits(noun: np.record, predicate: np.record) -> bool:
     unfit = v.FEELING | v.LIGHT | v.VERDICT * (noun.link != tl.TOPIC)
-    return _is_adjectival(predicate) and predicate.kind != s.EQUATION and not predicate.lists & unfit
+    fits = predicate.kind != s.EQUATION and not predicate.traits & s.ATTRIBUTIVE
+    return _is_adjectival(predicate) and fits and not predicate.lists & unfit
 
 
 @step
