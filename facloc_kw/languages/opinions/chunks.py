@@ -213,16 +213,17 @@ def _extent(text: Text, tokens: Tokens, known: Lexicon, words: Words, first: int
         return first, s.QUALITY if said else kind if kind in (s.ACTION, s.QUALITY) else -1
     return first, END if word_class == w.STOP else s.THING if word_class == w.PRONOUN else -1
 
-# %% ../../../nbs/source/languages/opinions/chunks.ipynb #3d190de7
+# %% ../../../nbs/source/languages/opinions/chunks.ipynb #5fce34de
 _OF_A_WORD = v.FORMAL | v.VAGUE | v.LIGHT | v.IDIOM | v.RELATIONAL | v.BOUND  # Lists that no compound is on.
 
 
 @step
 def _is_adverbial_verb(words: Words, first: int, last: int) -> bool:
-    "Whether a verb only qualifies another, as in 買いに来る and 相変わらず."
+    "Whether a verb only qualifies another, as in 買いに来る, 相変わらず and 依然として."
     purpose = words.form[last] == w.CONTINUING and words.number[last + 1] == w.NI
     set_phrase = first < last and words.lists[first] & v.FILLER > 0 and words.number[last + 1] == w.NAI
-    return words.word_class[last] == w.VERB and (purpose or set_phrase)
+    role = words.number[first] == w.SURU and words.number[first - 1] == w.TO
+    return words.word_class[last] == w.VERB and (purpose or set_phrase or role)
 
 
 @kernel

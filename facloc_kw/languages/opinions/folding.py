@@ -17,7 +17,7 @@ from . import words as w
 from .chunks import END, MANNER, add_mood
 from .words import Words
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #0ff70303
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #720b4cb7
 GONE = END + 1
 
 
@@ -28,7 +28,12 @@ def is_named(words: Words, noun: np.record) -> bool:
     counted = words.word_class[first] == w.NUMBER and words.word_class[noun.last] != w.VERBAL
     counted &= noun.last - noun.first < 2 or words.word_class[noun.last] != w.NOUN
     formal = noun.lists & v.FORMAL or words.lists[noun.first] & v.FORMAL and words.word_class[noun.last] == w.SUFFIX
-    return not (formal or counted or words.word_class[noun.first] in (w.PRONOUN, w.SUFFIX))
+    return not (
+        formal
+        or counted
+        or words.word_class[noun.last] == w.PREFIX
+        or words.word_class[noun.first] in (w.PRONOUN, w.SUFFIX)
+    )
 
 
 @step
@@ -38,7 +43,7 @@ def _noun_belongs(words: Words, noun: np.record, after: np.record) -> bool:
         return noun.link == tl.OF and needy and (after.kind == s.EQUATION or is_named(words, noun))
     verb, particle = words.number[after.first], words.number[noun.last + 1]
     if after.lists & v.BOUND:
-        return noun.link == tl.UNMARKED or after.kind == s.ACTION and particle in (w.WO, w.NI, w.DE)
+        return noun.link == tl.UNMARKED or after.kind == s.ACTION and noun.link in (tl.OBJECT, tl.TO, tl.ASIDE)
     if noun.lists & v.IDIOM and (noun.link == tl.TO and after.kind == s.ACTION or verb == w.NAI and not noun.link):
         return True
     becomes = particle in (w.NI, w.TO) and (
@@ -83,7 +88,7 @@ def _is_judged(words: Words, this: np.record, after: np.record) -> bool:
     judges = after.kind == s.QUALITY and after.lists & (v.MEASURE | v.VERDICT) > 0 and after.first == this.stop + 2
     return this.kind == s.ACTION and not (this.link or this.traits & s.NEGATED) and nominal and judges
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #3c03d1d4
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #efadbe9e
 _LONGEST_DESCRIPTION = 8  # Tokens.
 _KEPT = v.TRANSITIVE | v.TELLING | v.FEELING | v.TIME | v.AMOUNT
 
@@ -125,8 +130,9 @@ def _shares_negation(words: Words, this: np.record, after: np.record) -> bool:
 @step
 def _take_owner(words: Words, owner: np.record, noun: np.record, after: np.record) -> None:
     "What something becomes keeps its owner (予想どおりの数字になる), and 今年になって says nothing."
-    if noun.kind == s.THING and words.number[after.first] == w.NARU:
-        if noun.lists & v.TIME and not noun.lists & v.ADJECTIVAL and words.number[noun.last] != w.TEKI:
+    becomes = words.number[after.first] == w.NARU
+    if noun.kind == s.THING and (becomes or after.lists & v.BOUND and after.kind == s.ACTION):
+        if becomes and noun.lists & v.TIME and not noun.lists & v.ADJECTIVAL and words.number[noun.last] != w.TEKI:
             after.link = tl.UNSAID
         describes = (
             owner.kind == s.THING and owner.link == tl.OF or owner.kind == s.QUALITY and owner.traits & s.ATTRIBUTIVE
@@ -144,7 +150,7 @@ def _quote(quoted: np.record, noun: np.record, predicate: np.record) -> None:
     elif predicate.lists & v.AMOUNT and predicate.kind != s.THING:
         predicate.link = tl.UNSAID
 
-# %% ../../../nbs/source/languages/opinions/folding.ipynb #b798d7d2
+# %% ../../../nbs/source/languages/opinions/folding.ipynb #f7b9f443
 @kernel
 def fold_chunks(words: Words, chunks: np.ndarray) -> None:
     "Fold each chunk that belongs to the next into it."
@@ -167,6 +173,8 @@ def fold_chunks(words: Words, chunks: np.ndarray) -> None:
             after.first, after.lists, this.kind = this.first, after.lists & _KEPT | this.lists & v.TELLING, GONE
         elif this.lists & v.FILLER and this.traits & s.ATTRIBUTIVE and chunks[at - 1].link == tl.WHEN:
             _quote(chunks[at - 1], after, beyond)
+        elif this.kind != s.THING and this.link == tl.WHEN and words.number[this.stop] == w.NO:  # との話
+            _quote(this, after, beyond)
         elif _is_heading(chunks[at - 1], this, after):
             this.kind = GONE
         elif this.traits & s.ATTRIBUTIVE and _is_counted(after, beyond):

@@ -47,10 +47,16 @@ def _subject_joint(noun: np.record, predicate: np.record) -> int:
     transitive = is_transitive(predicate) or asked or moods & 1 << m.DO > 0 and not lists & v.TELLING
     return _WA if transitive and not moods & _OBJECT_IS_SUBJECT and noun.link != tl.SUBJECT else _GA
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #ed24750e
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #76e1ce58
 @step
 def _is_time(words: Words, noun: np.record) -> bool:
-    return noun.lists & v.TIME > 0 or words.word_class[noun.last] == w.ADVERBIAL and noun.first == noun.last
+    adverb = words.word_class[noun.last] == w.ADVERBIAL or noun.lists & v.DEGREE > 0
+    return noun.lists & v.TIME > 0 or adverb and noun.first == noun.last
+
+
+@step
+def _is_adverb(words: Words, predicate: np.record) -> bool:
+    return predicate.link == MANNER and words.number[predicate.stop - 1] == w.NI
 
 
 @step
@@ -101,6 +107,8 @@ def _neighbour(words: Words, before: np.record, this: np.record, modifies: bool)
 def _own_noun(words: Words, chunks: np.ndarray, at: int, subject: int, topic: int) -> tuple[int, int]:
     "The chunk that the predicate at `at` is said of, or -1, and the joint between them."
     this, after, near, taken = chunks[at], chunks[at + 1], _chunk_before(words, chunks, at), _object(words, chunks, at)
+    if _is_adverb(words, this):
+        return -1, 0
     if taken >= 0:
         return taken if is_named(words, chunks[taken]) else -1, _WO
     modifies = this.traits & s.ATTRIBUTIVE > 0 and (after.link == tl.OBJECT or not after.lists & (v.FORMAL | v.VAGUE))
@@ -172,7 +180,7 @@ def _put(words: Words, chunks: np.ndarray, at: int, noun: int, joint: int, rows:
         rows[head] = rows[n]
     return n
 
-# %% ../../../nbs/source/languages/opinions/japanese.ipynb #1e47996b
+# %% ../../../nbs/source/languages/opinions/japanese.ipynb #08b4f868
 @kernel
 def _find_predicates(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
     n, subject, topic, shared = wide(0), wide(-1), wide(-1), wide(-1)
@@ -192,6 +200,8 @@ def _find_predicates(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
                 this.kind = s.THING
             elif this.link != tl.UNSAID:
                 n = _put(words, chunks, at, noun, joint, rows, n)
+            if _is_adverb(words, this):
+                continue
             if this.traits & s.ATTRIBUTIVE and (noun != topic or noun < 0) or this.link in (tl.WHEN, tl.UNSAID):
                 subject = subject if noun > at or this.link == tl.UNSAID else -1
             else:
@@ -204,12 +214,7 @@ def _find_predicates(words: Words, chunks: np.ndarray, rows: np.ndarray) -> int:
 @kernel
 def _find_things(tags: np.ndarray, words: Words, chunks: np.ndarray, rows: np.ndarray, n: int) -> int:
     for this in chunks:
-        vague = (
-            this.lists & v.VAGUE
-            or _is_time(words, this)
-            or words.word_class[this.last] == w.PREFIX
-            or words.number[this.last - 1] == w.ICHI
-        )
+        vague = this.lists & v.VAGUE or _is_time(words, this) or words.number[this.last - 1] == w.ICHI
         aside = tags[this.first - 1] == OPEN and this.first > 0 and tags[this.first - 2] != STOP  # In brackets.
         if this.kind == s.THING and not this.taken and is_named(words, this) and not (vague or aside):
             traits = this.traits | s.TELLING * (this.lists & v.TELLING > 0) | s.OBLIQUE * (this.link >= tl.OBJECT)
