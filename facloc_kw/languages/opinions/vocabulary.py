@@ -6,7 +6,7 @@
 __all__ = ['FILLER', 'LIGHT', 'DEGREE', 'FEELING', 'VERDICT', 'MEASURE', 'TRANSITIVE', 'TELLING', 'FORMAL', 'VAGUE', 'RELATIONAL',
            'IDIOM', 'TIME', 'ADJECTIVAL', 'BOUND', 'AMOUNT', 'MUTUAL', 'PLACING', 'REQUEST', 'LISTS', 'VARIANTS']
 
-# %% ../../../nbs/source/languages/opinions/vocabulary.ipynb #82da644a
+# %% ../../../nbs/source/languages/opinions/vocabulary.ipynb #d031fb2d
 (
     FILLER, LIGHT, DEGREE, FEELING, VERDICT, MEASURE, TRANSITIVE, TELLING,
     FORMAL, VAGUE, RELATIONAL, IDIOM, TIME, ADJECTIVAL, BOUND, AMOUNT, MUTUAL, PLACING, REQUEST,
@@ -14,8 +14,8 @@ __all__ = ['FILLER', 'LIGHT', 'DEGREE', 'FEELING', 'VERDICT', 'MEASURE', 'TRANSI
 
 LISTS = {
     FILLER: "思う おもう 思える 言う いう 言える いえる 考える 比べる 比較 よる 対する 関する 伴う おく ござる "
-    "引き続く 依然 すむ 申す 存じる かかわる 加える 限る 除く 含める しれる 知れる 判断 挙げる 様々 さまざま 関わる "
-    "こんな そんな あんな 同様 相 予想 連続 総じる 申し訳 世話 通じる 応じる 向ける 係る わたる まして",
+    "引き続く 依然 すむ 申す 存じる かかわる 加える 限る 除く 含める しれる 知れる 推察 判断 挙げる 様々 さまざま "
+    "関わる こんな そんな あんな 同様 相 予想 連続 総じる 申し訳 世話 通じる 応じる 向ける 係る わたる まして",
     LIGHT: "ある ない する いる おる なる できる やる 来る すぎる 必要 表れる 現れる 示す 願い いく 行く 感じる 見る "
     "みる 見える みえる 出る 行う くれる もらう いただく 頂く くださる しまう いたす かかる つく 受ける 続く 見受ける "
     "うかがえる 推移 なす 持つ とる 入る 得る かける",
@@ -59,11 +59,11 @@ LISTS[TELLING] = (
     "魅力 ストレス 損 得 快適 便利 不便 丁寧 親切 清潔 おいしい うまい まずい"
 )
 
-# %% ../../../nbs/source/languages/opinions/vocabulary.ipynb #52c3eea9
+# %% ../../../nbs/source/languages/opinions/vocabulary.ipynb #4ded59b9
 LISTS |= {
     FORMAL: "こと 事 もの 物 ため 為 ところ 所 とき 時 際 うち ほか 他 わけ 訳 はず つもり まま とおり 通り ほう 方 "
     "たび おかげ せい 点 面 分 割 わり 上 中 後 前 間 場合 ほど 程度 感じ 印象 気 くらい 以上 以外 以降 一方 反面 "
-    "など 等 はじめ 次第 限り 自分 全て すべて 多く 一部 ほとんど 皆 みな 笑 草 みんな それぞれ "
+    "など 等 はじめ 次第 限り 自分 全て すべて 多く 一部 ほとんど 感 皆 みな 笑 草 みんな それぞれ "
     "結果 関係 ごと 全体 全般 具合 申し訳 世話 最初 最後",
     VAGUE: "状況 状態 傾向 様子 影響 要因 原因 理由 現状 見込み 模様 形 部分 ケース",
     RELATIONAL: "動き 持ち もち 減り 量 数 質 幅 率 出 入り 伸び 効き 付き つき 切れ 乗り 出来 具合 水準 気配 客 人 "
@@ -72,8 +72,8 @@ LISTS |= {
     IDIOM: "もったい 申し分 仕方 しょう 情け 間違い 余儀 味気 素っ気 気 役 口 手 癖 クセ 頭 身 耳 鼻 肌 割 当て あて "
     "様 話",
     TIME: "今回 前回 次回 今度 毎回 今日 本日 昨日 当日 今月 先月 来月 今年 昨年 去年 今期 最近 現在 普段 以前 期 月 "
-    "年 日 週 比 旬 上旬 中旬 下旬 前半 後半 当初 今後 平日 週末 期間 時期 正直 実際 基本 結局 昭和 平成 令和 後 前 "
-    "瞬間 程度 マジ 毎日 毎朝 毎晩 毎月 毎年 的 どおり 通り",
+    "年 日 週 比 旬 上旬 中旬 下旬 前半 後半 当初 今後 平日 週末 期間 時期 正直 実際 基本 結局 当月 昭和 平成 令和 後 "
+    "前 瞬間 程度 マジ 毎日 毎朝 毎晩 毎月 毎年 的 どおり 通り",
     ADJECTIVAL: "いまいち いまひとつ 今一つ 今ひとつ まあまあ まずまず そこそこ ばっちり バッチリ ぴったり ピッタリ "
     "ボロボロ 最高 最悪 最低 絶品 抜群 はずれ 外れ だらけ どおり 通り がっかり すすめ 勧め 薦め 横ばい おすすめ 満点 "
     "パサパサ ベタベタ サクサク ふわふわ ギリギリ",

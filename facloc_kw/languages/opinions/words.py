@@ -123,7 +123,7 @@ def lexicon() -> Lexicon:
         _contexts(numbers), table, lists, spellings, endings, Trie.of(tails, numbers), Trie.of(markers, numbers)
     )
 
-# %% ../../../nbs/source/languages/opinions/words.ipynb #d2f2b42b
+# %% ../../../nbs/source/languages/opinions/words.ipynb #97716789
 class Words(NamedTuple):
     "For each token: its class, conjugation, form, number, and the lists that have it."
 
@@ -151,7 +151,7 @@ def _serves_as_noun(tokens: t.Tokens, words: Words, at: int) -> bool:
     before, after, next_class = words.number[at - 1], words.number[at + 1], words.word_class[at + 1]
     marked = after in (GA, KEDO, WO, NO, DA) or after in (WA, MO) and words.number[at + 2] != SURU
     polite = before in (O_, GO) and words.word_class[at - 1] == PREFIX and after not in (MASU, KUDASAI, TE)
-    governs = before in (WO, GA, NI) and words.number[at - 2] != NO or words.word_class[at - 1] in (ADVERB, VERB)
+    governs = before in (WO, GA, NI, MO) and words.number[at - 2] != NO or words.word_class[at - 1] in (ADVERB, VERB)
     compound = next_class in (NOUN, VERBAL, QUALITY, ADVERBIAL) and not governs
     joined = tokens.start[at + 1] == tokens.end[at]
     suffixed = next_class == SUFFIX and after != SUGIRU
