@@ -45,25 +45,26 @@ _NOTEBOOKS = {module.__name__ for module in (corpus_features, phrase_features, u
 OF_NOUN_PHRASES = [name for name, feature in FEATURES.items() if feature.home in _NOTEBOOKS]
 _USED = [name for name in OF_NOUN_PHRASES if name not in RETIRED]
 
-# %% ../../nbs/source/measuring/recipes.ipynb #2e7defb9
+# %% ../../nbs/source/measuring/recipes.ipynb #6ece54a0
 _TAGS, _CROWD = 1, 2  # Other tastes.
 
 DEFAULT = Recipe(
     Layout.of(_USED),
     {
         "ja": {
-            "kaken": _ours(3), "jnlp": _ours(0.3), "jnlp_papers": _ours(0.2), "wikinews_ja": _ours(3),
-            "everyday": _ours(0.4), "jsai": Part(1.3), "syllabus_tsukuba": Part(1.3), "textbook": Part(0.7),
-            "notes_links": Part(1.1), "mixed_ja": Part(1.5), "qiita": Part(0.3, _TAGS), "blog_hobby": Part(0.3, _TAGS),
+            "kaken": _ours(3), "jnlp": _ours(0.4), "jnlp_papers": _ours(0.2), "wikinews_ja": _ours(3),
+            "everyday": _ours(0.4), "remarks": _ours(0.12), "jsai": Part(1.3), "syllabus_tsukuba": Part(1.3),
+            "textbook": Part(0.7), "notes_links": Part(1.1), "mixed_ja": Part(1.4), "law_captions": Part(0.25),
+            "qiita": Part(0.3, _TAGS), "blog_hobby": Part(0.3, _TAGS),
         },
         "en": {
-            "inspec": _ours(2), "www": _ours(1.8), "www, grown": _ours(0.5), "semeval2010": _ours(0.5),
-            "everyday": _ours(0.4), "openstax": Part(0.9), "theses100": Part(0.12), "mixed_en": Part(1.8),
-            "kpcrowd": Part(0.3, _CROWD), "se_cooking": Part(0.3, _TAGS), "se_robotics": Part(0.3, _TAGS),
-            "citeulike180": Part(0.2, _TAGS),
+            "inspec": _ours(2), "www": _ours(1.8), "www, grown": _ours(0.35), "semeval2010": _ours(0.6),
+            "everyday": _ours(0.4), "remarks": _ours(0.15), "openstax": Part(0.9), "theses100": Part(0.08),
+            "mixed_en": Part(2.2), "kpcrowd": Part(0.3, _CROWD), "se_cooking": Part(0.3, _TAGS),
+            "se_robotics": Part(0.3, _TAGS), "citeulike180": Part(0.2, _TAGS),
         },
     },
-    Regimen(epochs=4, decay=0.3, lexical_rate=0.12, lexical_pull=10, absent_bonus=0.25),
+    Regimen(epochs=4, decay=0.3, lexical_rate=0.12, lexical_pull=10, unmet=0.1, offset_rate=0.03, absent_bonus=0.25),
 )  # fmt: skip
 
 # %% ../../nbs/source/measuring/recipes.ipynb #9ca2e086

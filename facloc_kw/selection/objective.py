@@ -34,7 +34,7 @@ def output_gains(analysis: Analysis, relations: Relations, settings: Settings) -
         return np.concatenate([called(function, one, "output_gain", 1) for one in gather_evidence(analysis, corpus)])
     facts, weights = Facts(analysis, corpus, relations), settings.weights(analysis.language.code)
     gains = probabilities(features_of(facts, weights.layout), weights)
-    return gains * discount(facts) if settings.corpus and (discount := settings.stages.discount) else gains
+    return gains * discount(facts) if (discount := settings.stages.discount) else gains
 
 # %% ../../nbs/source/selection/objective.ipynb #028f8f1c
 class Posed(NamedTuple):

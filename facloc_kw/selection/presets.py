@@ -38,7 +38,7 @@ class Preset(NamedTuple):
     columns: int = 4  # and in how many columns.
     output_gain: GainFunction | None = None
     representation_gain: GainFunction | None = None
-    discount: Callable[[Facts], np.ndarray] | None = None  # How a phrase that most of the corpus holds gives way.
+    discount: Callable[[Facts], np.ndarray] | None = None  # How boilerplate gives way.
     spells_alike: bool = False  # Whether the corpus, and not each document, says how a keyword is spelled.
 
     @property
