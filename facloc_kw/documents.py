@@ -66,7 +66,7 @@ def as_documents(items: Iterable[Any]) -> Iterator[Document]:
             raise type(error)(f"at index {index}: {error}") from None
 
 # %% ../nbs/source/documents.ipynb #5e39ae9a
-BATCH_CHARACTERS = 60_000
+BATCH_CHARACTERS = 120_000
 
 
 def in_batches(documents: Iterable[Document], characters: int = BATCH_CHARACTERS) -> Iterator[list[Document]]:

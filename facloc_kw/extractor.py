@@ -59,7 +59,7 @@ def _all_results(batches: Iterable[Sequence[Document]], chosen: Iterable[_Chosen
     return results
 
 # %% ../nbs/source/extractor.ipynb #f0a7cd26
-_BATCHES_KEPT_WHOLE = 256
+_BATCHES_KEPT_WHOLE = 64
 
 
 @dataclasses.dataclass

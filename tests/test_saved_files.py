@@ -10,6 +10,8 @@ import pytest
 from facloc_kw.examples import ABSTRACT, TRANSLATION
 from facloc_kw.measuring.training_sets import training_records
 from facloc_kw.storage import save_arrays, whole_file
+from facloc_kw.learned.model import bundled_model
+from facloc_kw.training.descent import gradients
 
 from facloc_kw import Corpus, Extractor, Model, evaluate
 
@@ -118,3 +120,61 @@ def test_a_few_labels_do_not_wreck_the_weights():
 def test_unusable_gold_is_refused(gold, message):
     with pytest.raises(ValueError, match=message):
         Extractor().train(gold)
+
+
+def rewritten(path, change):
+    with np.load(path) as saved:
+        arrays = dict(saved)
+    header = json.loads(arrays.pop("header").item())
+    change(header, arrays)
+    save_arrays(path, header, arrays)
+    return path
+
+
+def test_a_model_is_read_by_the_names_of_its_features_and_tags(tmp_path):
+    def reverse(header, arrays):
+        header["tags"].reverse()
+        for language, layout in header["features"].items():
+            layout["numbers"].reverse()
+            inputs, width = arrays[f"{language}.inputs"], len(layout["numbers"])
+            by_tag = inputs[width:-1].reshape(len(layout["tags"]), len(header["tags"]), -1)[:, ::-1]
+            arrays[f"{language}.inputs"] = np.vstack([inputs[:width][::-1], *by_tag, inputs[-1:]])
+
+    bundled_model().save(tmp_path / "model")
+    reordered = Extractor(model=Model.load(rewritten(tmp_path / "model", reverse))).extract(ABSTRACT)
+    assert [keyword.score for keyword in reordered] == pytest.approx(
+        [k.score for k in Extractor().extract(ABSTRACT)], 1e-4
+    )
+
+
+def test_what_a_newer_release_added_is_named(tmp_path):
+    bundled_model().save(tmp_path / "model")
+    with pytest.raises(ValueError, match="newer facloc-kw .it uses 'rhyme'"):
+        Model.load(rewritten(tmp_path / "model", lambda header, _: header["features"]["ja"]["numbers"].append("rhyme")))
+    Extractor().fit(COUNTED).corpus.save(tmp_path / "corpus")
+    with pytest.raises(ValueError, match="keys follow other rules"):
+        Corpus.load(rewritten(tmp_path / "corpus", lambda header, _: header["key rules"].append("rhyme")))
+
+
+def test_a_version_1_model_survives_saving_and_training(tmp_path):
+    (old := Model.load(FIXTURES / "version1.model")).save(tmp_path / "again")
+    assert Extractor(model=Model.load(tmp_path / "again")).extract_many(COUNTED) == Extractor(model=old).extract_many(
+        COUNTED
+    )
+    assert Extractor(model=old).train(RECORDS[-8:]).model.weights["en"].layout == old.weights["en"].layout
+
+
+def test_the_gradients_are_those_of_the_loss():
+    rng = np.random.default_rng(0)
+    matrix, labels = rng.normal(size=(9, 5)), rng.random(9) < 0.5
+    arrays = offsets, inputs, outputs = rng.normal(size=9), rng.normal(size=(5, 4)), rng.normal(size=5)
+
+    def loss():
+        logits = np.maximum(matrix @ inputs, 0) @ outputs[:-1] + outputs[-1] + offsets
+        return np.logaddexp(0, np.where(labels, -logits, logits)).sum()
+
+    for array, gradient in zip(arrays, gradients(matrix, inputs, outputs, offsets, labels), strict=True):
+        for entry in np.ndindex(array.shape):
+            before = loss()
+            array[entry] += 1e-7
+            assert (loss() - before) / 1e-7 == pytest.approx(gradient[entry], abs=1e-4)

@@ -6,27 +6,28 @@
 __all__ = ['Column', 'Kind', 'FEATURES', 'LEXICAL', 'Feature', 'feature', 'word_feature', 'Layout', 'Features', 'lexical_slots',
            'features_of', 'by_phrase']
 
-# %% ../../nbs/source/learned/features.ipynb #da4fd331
+# %% ../../nbs/source/learned/features.ipynb #ba140a42
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ..compiled import kernel
 from .facts import Facts
 
-# %% ../../nbs/source/learned/features.ipynb #c7425019
+# %% ../../nbs/source/learned/features.ipynb #627d0bcd
 Column = Callable[[Facts], np.ndarray]
 Kind = Literal["number", "tag", "lexical"]
 
 
 class Feature(NamedTuple):
-    "A declared feature. A number is passed through the logarithm unless it is `logged` already."
+    "A declared feature. If its column is of words, `summary` says what a phrase takes from those of its own."
 
     kind: Kind
     meaning: str
     column: Column
     home: str  # The module that declares it.
-    logged: bool = False
+    summary: int | None = None
 
 
 FEATURES: dict[str, Feature] = {}
@@ -41,22 +42,58 @@ def feature(name: str, kind: Kind = "number") -> Callable[[Column], Column]:
 
     return declare
 
-# %% ../../nbs/source/learned/features.ipynb #6ee16ba3
+# %% ../../nbs/source/learned/features.ipynb #2f496e55
+_SUMMARIES = "mean", "least", "first word's", "last word's"
+
+
 def word_feature(name: str) -> Callable[[Column], Column]:
     "Declare the decorated function, which has an entry for each distinct word, as four features."
 
     def declare(fact: Column) -> Column:
-        def row(at: int) -> Column:
-            return lambda facts: facts.over_words(fact)[at]
-
-        for at, how in enumerate(["mean", "least", "first word's", "last word's"]):
+        for at, how in enumerate(_SUMMARIES):
             meaning = f"{how.capitalize()}: {fact.__doc__}"
-            FEATURES[f"{how} {name}"] = Feature("number", meaning, row(at), fact.__module__, logged=True)
+            FEATURES[f"{how} {name}"] = Feature("number", meaning, fact, fact.__module__, at)
         return fact
 
     return declare
 
-# %% ../../nbs/source/learned/features.ipynb #af6dd5b9
+
+@kernel
+def _summarise(
+    values: np.ndarray,
+    word_at: np.ndarray,
+    firsts: np.ndarray,
+    lasts: np.ndarray,
+    rows: np.ndarray,
+    numbers: np.ndarray,
+) -> None:
+    "Write summary `s` of fact `f` in row `rows[f, s]` of `numbers`."
+    for i in range(len(firsts)):
+        first, last, words = np.uint64(firsts[i]), np.uint64(lasts[i]), np.float32(lasts[i] - firsts[i] + 1)
+        for fact in range(len(rows)):
+            opening, closing = values[fact, word_at[first]], values[fact, word_at[last]]
+            total, least = opening + closing * (last > first), min(opening, closing)
+            for at in range(first + np.uint64(1), last):
+                total, least = total + values[fact, word_at[at]], min(least, values[fact, word_at[at]])
+            numbers[rows[fact, 0], i], numbers[rows[fact, 1], i] = total / words, least
+            numbers[rows[fact, 2], i], numbers[rows[fact, 3], i] = opening, closing
+
+
+def _fill_from_words(facts: Facts, declared: list[Feature], numbers: np.ndarray) -> None:
+    "Fill the rows of the features that are about words. The last row is spare, for summaries that are not wanted."
+    columns = list(dict.fromkeys(one.column for one in declared if one.summary is not None))
+    rows, words = np.full((len(columns), len(_SUMMARIES)), len(declared), np.uint32), facts.analysis.usage.words
+    for row, one in enumerate(declared):
+        if one.summary is not None:
+            rows[columns.index(one.column), one.summary] = row
+    values = np.zeros((len(columns), len(words.key) + 1), np.float32)  # The last is for words such as "of".
+    for own, column in zip(values, columns, strict=True):
+        own[:-1] = column(facts)
+    word_at = np.full(len(facts.tokens.tag), len(words.key), np.uint32)
+    word_at[words.first] = words.owner
+    _summarise(np.log1p(values, out=values), word_at, facts.first, facts.last, rows, numbers)
+
+# %% ../../nbs/source/learned/features.ipynb #1ea4f37e
 LEXICAL = 1 << 18
 
 
@@ -89,17 +126,19 @@ def lexical_slots(keys: np.ndarray, row: int) -> np.ndarray:
 
 def features_of(facts: Facts, layout: Layout) -> Features:
     "Describe every candidate."
-    n = len(facts.count)
-    numbers, tags, slots = (np.empty((len(rows), n), kind) for rows, kind in zip(layout, "fBi", strict=True))
-    for row, name in zip(numbers, layout.numbers, strict=True):
-        row[:] = FEATURES[name].column(facts)
-        if not FEATURES[name].logged:
+    n, declared = len(facts.count), [FEATURES[name] for name in layout.numbers]
+    numbers = np.empty((len(declared) + 1, n), np.float32)
+    tags, slots = np.empty((len(layout.tags), n), np.uint8), np.empty((len(layout.lexical), n), np.int32)
+    for row, one in zip(numbers, declared, strict=False):
+        if one.summary is None:
+            row[:] = one.column(facts)
             np.log1p(row, out=row)
+    _fill_from_words(facts, declared, numbers)
     for row, name in zip(tags, layout.tags, strict=True):
         row[:] = FEATURES[name].column(facts)
     for at, name in enumerate(layout.lexical):
         slots[at] = lexical_slots(FEATURES[name].column(facts), at)
-    return Features(numbers, tags, slots)
+    return Features(numbers[:-1], tags, slots)
 
 # %% ../../nbs/source/learned/features.ipynb #4da9c39c
 def by_phrase(facts: Facts, column: np.ndarray) -> dict[str, float]:

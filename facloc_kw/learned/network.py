@@ -17,8 +17,8 @@ from ..compiled import kernel
 from ..languages.tokens import TAGS
 from .features import LEXICAL, Features, Layout
 
-# %% ../../nbs/source/learned/network.ipynb #16668c25
-UNITS = 64  # Hidden units come in groups of this many.
+# %% ../../nbs/source/learned/network.ipynb #1e6dbac0
+UNITS = 32  # Hidden units come in groups of this many.
 
 
 class Weights(NamedTuple):
@@ -38,7 +38,7 @@ class Weights(NamedTuple):
         shapes = (len(layout.numbers) + len(layout.tags) * len(TAGS) + 1, units), units + 1, LEXICAL, (2, 4), 1, 1
         return cls(layout, *(np.zeros(shape, np.float32) for shape in shapes))
 
-# %% ../../nbs/source/learned/network.ipynb #e845e013
+# %% ../../nbs/source/learned/network.ipynb #db006f1f
 _CLASSES = len(TAGS)
 
 
@@ -56,24 +56,28 @@ def _scratch(_: Any) -> Any:
 def _forward(
     numbers: np.ndarray, tags: np.ndarray, inputs: np.ndarray, outputs: np.ndarray, logits: np.ndarray
 ) -> None:
-    sums: Any = _scratch()  # type: ignore[call-arg]
-    for group in range(0, inputs.shape[1], UNITS):
-        bias, weight = inputs[-1, group:], outputs[group:]
-        for i in range(len(logits)):
+    ours: Any = _scratch()  # type: ignore[call-arg]
+    theirs: Any = _scratch()  # type: ignore[call-arg]
+    for i in range(0, len(logits), 2):
+        j = min(i + 1, len(logits) - 1)  # Two candidates share each load of a weight.
+        first = second = np.float32(0)
+        for group in range(0, inputs.shape[1], UNITS):
+            bias, weight = inputs[-1, group:], outputs[group:]
             for unit in range(UNITS):
-                sums[unit] = bias[unit]
+                ours[unit] = theirs[unit] = bias[unit]
             for slot in range(len(tags)):
-                row = inputs[len(numbers) + slot * _CLASSES + tags[slot, i], group:]
+                rows = len(numbers) + slot * _CLASSES
+                row, other_row = inputs[rows + tags[slot, i], group:], inputs[rows + tags[slot, j], group:]
                 for unit in range(UNITS):
-                    sums[unit] += row[unit]
+                    ours[unit], theirs[unit] = ours[unit] + row[unit], theirs[unit] + other_row[unit]
             for number in range(len(numbers)):
-                value, row = numbers[number, i], inputs[number, group:]
+                x, y, row = numbers[number, i], numbers[number, j], inputs[number, group:]
                 for unit in range(UNITS):
-                    sums[unit] += value * row[unit]
-            total = np.float32(0)
+                    ours[unit], theirs[unit] = ours[unit] + x * row[unit], theirs[unit] + y * row[unit]
             for unit in range(UNITS):
-                total += max(sums[unit], np.float32(0)) * weight[unit]
-            logits[i] += total
+                first += max(ours[unit], np.float32(0)) * weight[unit]
+                second += max(theirs[unit], np.float32(0)) * weight[unit]
+        logits[i], logits[j] = logits[i] + first, logits[j] + second
 
 
 def log_odds(features: Features, weights: Weights) -> np.ndarray:

@@ -4,21 +4,21 @@
 
 # %% auto #0
 __all__ = ['words', 'one_word', 'characters', 'last_word_characters', 'first_tag', 'last_tag', 'odd_inner_words',
-           'share_of_katakana', 'share_of_kanji', 'share_of_hiragana', 'share_of_capitals', 'word_commonness', 'phrase',
-           'first_word', 'last_word', 'ending', 'pattern']
+           'share_of_katakana', 'share_of_kanji', 'share_of_capitals', 'word_commonness', 'phrase', 'first_word',
+           'last_word', 'ending', 'pattern']
 
-# %% ../../nbs/source/learned/phrase_features.ipynb #473a84da
+# %% ../../nbs/source/learned/phrase_features.ipynb #5689c773
 import numpy as np
 
-from ..characters import HIRAGANA, KANJI, KATAKANA, UPPER, Text
+from ..characters import KANJI, KATAKANA, UPPER, Text
 from ..compiled import kernel, wide
 from ..hashing import key_of, look_up, word_hash
 from ..languages import tokens as t
 from ..languages.commonness import zipf_table
-from .facts import Facts, over_ranges
+from .facts import Facts
 from .features import feature, word_feature
 
-# %% ../../nbs/source/learned/phrase_features.ipynb #59c2fb0a
+# %% ../../nbs/source/learned/phrase_features.ipynb #d6f73045
 @feature("words")
 def words(facts: Facts) -> np.ndarray:
     "How many words it has beyond the first."
@@ -58,16 +58,15 @@ def last_tag(facts: Facts) -> np.ndarray:
 @feature("odd inner words")
 def odd_inner_words(facts: Facts) -> np.ndarray:
     "How many words before its last are unusual there: plurals, grammar, or participles after the first."
-    tag = facts.tokens.tag
-    odd = (~t.IN_TERM | t.any_of(t.PLURAL, t.PARTICIPLE)).take(tag)
-    opens_well = (tag.take(facts.first) == t.PARTICIPLE) & (facts.words > 1)
-    return over_ranges(odd, facts.first, facts.last + 1)[0] - odd.take(facts.last) - opens_well
+    tag, odd = facts.tokens.tag, ~t.IN_TERM | t.any_of(t.PLURAL, t.PARTICIPLE)
+    so_far = np.append(np.int32(0), odd.take(tag).cumsum(dtype=np.int32))
+    return so_far.take(facts.last) - so_far.take(facts.first) - ((first_tag(facts) == t.PARTICIPLE) & (facts.words > 1))
 
-# %% ../../nbs/source/learned/phrase_features.ipynb #b8420f1f
+# %% ../../nbs/source/learned/phrase_features.ipynb #f7884f08
 def _share_in(facts: Facts, kind: int) -> np.ndarray:
-    return over_ranges(facts.text.kind == kind, facts.start, facts.end)[0] / facts.characters
+    return facts.kind_counts[kind] / facts.characters
 
-# %% ../../nbs/source/learned/phrase_features.ipynb #e52f7cbe
+# %% ../../nbs/source/learned/phrase_features.ipynb #382cd0cc
 @feature("share of katakana")
 def share_of_katakana(facts: Facts) -> np.ndarray:
     "The share of its characters that are katakana."
@@ -78,12 +77,6 @@ def share_of_katakana(facts: Facts) -> np.ndarray:
 def share_of_kanji(facts: Facts) -> np.ndarray:
     "The share of its characters that are kanji."
     return _share_in(facts, KANJI)
-
-
-@feature("share of hiragana")
-def share_of_hiragana(facts: Facts) -> np.ndarray:
-    "The share of its characters that are hiragana."
-    return _share_in(facts, HIRAGANA)
 
 
 @feature("share of capitals")

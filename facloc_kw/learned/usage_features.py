@@ -8,9 +8,8 @@ __all__ = ['count', 'count_against_the_highest', 'count_alone', 'share_alone', '
            'abbreviation_count', 'is_an_abbreviation', 'in_the_title', 'alone_in_the_title', 'share_of_the_title',
            'first_place', 'first_place_in_the_text', 'relative_place', 'early_count', 'early_sentence', 'word_in_title',
            'word_first_place', 'spread', 'eighths', 'tag_before', 'tag_after', 'word_before', 'word_after',
-           'second_word_after', 'times_the_topic', 'times_the_object', 'times_before_of', 'times_after_of',
-           'times_determined', 'times_opening', 'times_a_heading', 'times_quoted', 'times_explained', 'times_listed',
-           'times_a_verb', 'capitalised', 'length', 'has_a_title', 'highest_count', 'share_of_names',
+           'second_word_after', 'times_the_topic', 'times_determined', 'times_opening', 'times_a_heading',
+           'times_quoted', 'times_explained', 'capitalised', 'length', 'has_a_title', 'share_of_names',
            'share_of_numbers', 'share_of_verbal_nouns', 'share_of_auxiliaries', 'share_of_dates', 'share_of_brackets',
            'share_of_stops']
 
@@ -175,7 +174,7 @@ def eighths(facts: Facts) -> np.ndarray:
     held[(8 * place.astype("f4") / (length + 1)).astype(int).clip(max=7), facts.found.owner] = 1
     return held.sum(axis=0, dtype=np.uint8)
 
-# %% ../../nbs/source/learned/usage_features.ipynb #469c85a1
+# %% ../../nbs/source/learned/usage_features.ipynb #2ddcb720
 @feature("tag before", "tag")
 def tag_before(facts: Facts) -> np.ndarray:
     "The word class before its first occurrence."
@@ -212,24 +211,6 @@ def times_the_topic(facts: Facts) -> np.ndarray:
     return facts.times(facts.after == t.TOPIC)
 
 
-@feature("times the object")
-def times_the_object(facts: Facts) -> np.ndarray:
-    "How often an object marker follows it."
-    return facts.times(facts.after == t.OBJECT)
-
-
-@feature("times before of")
-def times_before_of(facts: Facts) -> np.ndarray:
-    "How often “of” follows it."
-    return facts.times(facts.after == t.OF)
-
-
-@feature("times after of")
-def times_after_of(facts: Facts) -> np.ndarray:
-    "How often it follows “of”."
-    return facts.times(facts.before == t.OF)
-
-
 @feature("times determined")
 def times_determined(facts: Facts) -> np.ndarray:
     "How often it follows a word such as “the”."
@@ -262,18 +243,6 @@ def times_explained(facts: Facts) -> np.ndarray:
     return facts.times(facts.after == t.OPEN)
 
 
-@feature("times listed")
-def times_listed(facts: Facts) -> np.ndarray:
-    "How often a comma or “and” follows it."
-    return facts.times((facts.after == t.COMMA) | (facts.after == t.AND))
-
-
-@feature("times a verb")
-def times_a_verb(facts: Facts) -> np.ndarray:
-    "How often a verb or auxiliary follows it."
-    return facts.times((facts.after == t.VERB) | (facts.after == t.AUXILIARY))
-
-
 @feature("capitalised")
 def capitalised(facts: Facts) -> np.ndarray:
     "The share of its occurrences with a capital that no full stop explains."
@@ -284,7 +253,7 @@ def _share_of(facts: Facts, predicate: np.ndarray) -> np.ndarray:
     "Tokens of a class for each token that could be in a phrase, with ten more of those to steady a short text."
     return facts.spread(facts.tag_counts[:, predicate[: len(t.TAGS)]].sum(axis=1) / (facts.phrase_tokens + 10))
 
-# %% ../../nbs/source/learned/usage_features.ipynb #ae591aae
+# %% ../../nbs/source/learned/usage_features.ipynb #edff2970
 @feature("length")
 def length(facts: Facts) -> np.ndarray:
     "The text's tokens, up to 10,000."
@@ -295,12 +264,6 @@ def length(facts: Facts) -> np.ndarray:
 def has_a_title(facts: Facts) -> np.ndarray:
     "Whether the document has a title."
     return facts.spread(facts.body - facts.title > 1)
-
-
-@feature("highest count")
-def highest_count(facts: Facts) -> np.ndarray:
-    "The count of the document's commonest candidate."
-    return facts.highest(facts.count)
 
 
 @feature("share of names")

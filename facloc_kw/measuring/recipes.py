@@ -36,20 +36,23 @@ def _ours(share: float, taste: int = 0) -> Part:
     "A benchmark, or a file of the package."
     return Part(share, taste, in_folder=False)
 
-# %% ../../nbs/source/measuring/recipes.ipynb #afd89211
+# %% ../../nbs/source/measuring/recipes.ipynb #80dba8a3
 RETIRED = {
-    "count elsewhere", "one word", "longer phrase alone", "least count", "least in title", "least first place",
-    "first word's first place", "last word's first place", "least corpus recurs", "first word's corpus recurs",
+    "count alone", "count elsewhere", "first place in the text", "longer phrase alone", "longer phrases", "one word",
+    "share of kanji", "share of verbal nouns", "least count", "least in title", "first word's count",
+    "first word's in title", "mean first place", "least first place", "first word's first place",
+    "last word's first place", "mean corpus recurs", "least corpus recurs", "first word's corpus recurs",
+    "last word's corpus recurs",
 }  # fmt: skip
 _NOTEBOOKS = {module.__name__ for module in (corpus_features, phrase_features, usage_features)}
 OF_NOUN_PHRASES = [name for name, feature in FEATURES.items() if feature.home in _NOTEBOOKS]
 _USED = [name for name in OF_NOUN_PHRASES if name not in RETIRED]
 
-# %% ../../nbs/source/measuring/recipes.ipynb #6ece54a0
+# %% ../../nbs/source/measuring/recipes.ipynb #b6dd83de
 _TAGS, _CROWD = 1, 2  # Other tastes.
 
 DEFAULT = Recipe(
-    Layout.of(_USED),
+    Layout.of(name for name in _USED if name != "title rate elsewhere"),
     {
         "ja": {
             "kaken": _ours(3), "jnlp": _ours(0.4), "jnlp_papers": _ours(0.2), "wikinews_ja": _ours(3),
@@ -67,10 +70,10 @@ DEFAULT = Recipe(
     Regimen(epochs=4, decay=0.3, lexical_rate=0.12, lexical_pull=10, unmet=0.1, offset_rate=0.03, absent_bonus=0.25),
 )  # fmt: skip
 
-# %% ../../nbs/source/measuring/recipes.ipynb #9ca2e086
+# %% ../../nbs/source/measuring/recipes.ipynb #cb582190
 _PHRASES, _HEADLINES, _CAPTIONS, _ANCHORS, _TERMS, _INDEX = range(1, 7)
 _TOO_PARTICULAR = {
-    "share of names", "share of numbers", "share of verbal nouns", "share of auxiliaries", "share of dates",
+    "share of names", "share of numbers", "share of auxiliaries", "share of dates",
     "share of brackets", "share of stops", "share of the corpus with titles", "word before", "word after",
     "second word after",
 }  # fmt: skip

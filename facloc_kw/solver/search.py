@@ -12,7 +12,7 @@ import numpy as np
 from ..compiled import kernel, step, wide
 from ..programs import FORCED, FREE, Links, Programs, Solutions
 
-# %% ../../nbs/source/solver/search.ipynb #3832ecea
+# %% ../../nbs/source/solver/search.ipynb #c0a83daa
 class Workspace(NamedTuple):
     "Scratch arrays, one entry for each candidate."
 
@@ -25,11 +25,14 @@ class Workspace(NamedTuple):
     profit: np.ndarray
     served: np.ndarray
     slack: np.ndarray
+    own: np.ndarray  # These three are for screening.
+    rival: np.ndarray
+    at_most: np.ndarray
 
     @classmethod
     def for_candidates(cls, n: int) -> "Workspace":
         "Zeroed arrays."
-        return cls(*np.zeros((3, n + 1), np.int64), *np.zeros((6, n + 1)))
+        return cls(*np.zeros((3, n + 1), np.int64), *np.zeros((9, n + 1)))
 
 
 @step
@@ -87,11 +90,11 @@ def _greedy(
                 price[j], served[j] = max(price[j], (price[j] + served[j]) / 2), 0.0
     return value
 
-# %% ../../nbs/source/solver/search.ipynb #a94562cb
+# %% ../../nbs/source/solver/search.ipynb #9d00402f
 @step
 def _list_customers(links: Links, space: Workspace, start: int, opened: int, stop: int, listed: int) -> int:
     rows, target, gain = links
-    order, _, customers, _, floor, ceiling, _, _, _ = space
+    order, _, customers, _, floor, ceiling, _, _, _ = space[:9]
     for at in range(listed):
         floor[customers[at]] = ceiling[customers[at]] = 0.0
     listed = 0
@@ -120,7 +123,7 @@ def _relax(
 ) -> tuple[float, float, int, float]:
     "The bound at the current prices, the real value of the relaxed choice, its size, and the best profit left out."
     rows, target, gain = links
-    order, top, customers, price, floor, ceiling, profit, served, slack = space
+    order, top, customers, price, floor, ceiling, profit, served, slack = space[:9]
     bound = value = 0.0
     for at in range(listed):
         j = customers[at]
@@ -157,7 +160,7 @@ def _relax(
 @step
 def _move_prices(space: Workspace, listed: int, distance: float) -> bool:
     "Raise the price of a customer taken twice, and lower that of one not taken. False if there is neither."
-    _, _, customers, price, floor, ceiling, _, _, slack = space
+    _, _, customers, price, floor, ceiling, _, _, slack = space[:9]
     norm = 0.0
     for at in range(listed):
         j = customers[at]
@@ -260,20 +263,41 @@ def _branch_and_bound(
             opened, stop, bound = int(pending[depth, 0]), int(pending[depth, 1]) - 1, pending[depth, 2]
             order[opened], order[stop] = order[stop], order[opened]
 
-# %% ../../nbs/source/solver/search.ipynb #ca8734fb
+# %% ../../nbs/source/solver/search.ipynb #c580f6ea
 @step
-def _self_is_best(links: Links, own_gain: np.ndarray, start: int, end: int) -> bool:
-    rows, target, gain = links
+def _survey(opening: np.ndarray, links: Links, space: Workspace, start: int, end: int) -> bool:
+    "Note each candidate's gain from itself, others' best gain from it, and all that it could earn. False for the MIP."
+    (rows, target, gain), own, rival, at_most, holds = links, space.own, space.rival, space.at_most, True
     for i in range(start, end):
+        total = opening[i]
         for link in range(rows[i], rows[i + 1]):
-            if target[link] == i:
-                own_gain[i] = gain[link]
-    holds = True
-    for link in range(rows[start], rows[end]):
-        holds &= 0 <= gain[link] <= own_gain[target[link]]
+            j, earns = np.uint32(target[link]), gain[link]
+            own[j], rival[j] = max(own[j], earns * (j == i)), max(rival[j], earns * (j != i))
+            total, holds = total + earns, holds & (earns >= 0)
+        at_most[i] = total
+    for i in range(start, end):
+        holds &= rival[i] <= own[i]
     return holds
 
+# %% ../../nbs/source/solver/search.ipynb #08c9bc28
+@step
+def _threshold(opening: np.ndarray, state: np.ndarray, space: Workspace, start: int, end: int, most: int) -> float:
+    "The `most`-th highest sure gain among the free candidates, less a margin for rounding, if that rules out most."
+    best, held = space.profit[start:end], 0
+    for i in range(start, end):
+        sure = opening[i] + space.own[i] - space.rival[i]
+        if state[i] == FREE and (held < most or sure > best[most - 1]):
+            held = min(held + 1, most)
+            place = held - 1
+            while place and best[place - 1] < sure:
+                best[place], place = best[place - 1], place - 1
+            best[place] = sure
+    threshold, out = best[most - 1] - 1e-9 * abs(best[most - 1]) - 1e-15 if held == most else -np.inf, 0
+    for i in range(start, end):
+        out += space.at_most[i] < threshold
+    return threshold if 2 * out > end - start else -np.inf
 
+# %% ../../nbs/source/solver/search.ipynb #a675de44
 @kernel
 def search_all(programs: Programs, space: Workspace, pending: np.ndarray, work: int, out: Solutions) -> None:
     "Solve each program that the search can, within `work` steps for each."
@@ -285,15 +309,16 @@ def search_all(programs: Programs, space: Workspace, pending: np.ndarray, work: 
         start, end = bounds[program], bounds[program + 1]
         if not most[program]:
             continue
-        if not _self_is_best(links, space.slack, start, end):
+        if not _survey(opening, links, space, start, end):
             bound[program] = np.nan
             continue
         opened = stop = start
+        threshold = _threshold(opening, state, space, start, end, most[program])
         for wanted in (FORCED, FREE):
             opened = stop
             for i in range(start, end):
                 order[stop] = i
-                stop += state[i] == wanted
+                stop += (state[i] == wanted) & ((wanted == FORCED) | (space.at_most[i] >= threshold))
         objective[program], bound[program] = _branch_and_bound(
             opening, links, space, chosen, pending, start, opened, stop, least[program], most[program], work
         )
