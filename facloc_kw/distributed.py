@@ -70,7 +70,7 @@ def _documents(rows: pa.RecordBatch, text: str, title: str | None) -> Iterator[D
     pairs = zip(rows[text].to_pylist(), titles, strict=True)
     return (as_document({"text": body, "title": heading}) for body, heading in pairs)
 
-# %% ../nbs/source/distributed.ipynb #75244fa1
+# %% ../nbs/source/distributed.ipynb #ffb33df4
 MERGED_AT_A_TIME = 8
 
 
@@ -78,7 +78,7 @@ def _count(extractor: Extractor, path: Path, text: str, title: str | None) -> Co
     with _opened(path, text, title) as file:
         chunks = file.iter_batches(ROWS_AT_A_TIME, columns=list(filter(None, {text, title})))
         documents = (document for rows in chunks for document in _documents(rows, text, title))
-        return cast(Corpus, extractor.replace(jobs=1).fit(documents).corpus)  # A copy, as other tasks share the extractor.
+        return cast(Corpus, extractor.replace(jobs=1).fit(documents).corpus)  # A copy: other tasks share it.
 
 
 def _counted(extractor: "Delayed", paths: list[Path], text: str, title: str | None) -> "Delayed":

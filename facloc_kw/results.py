@@ -65,7 +65,7 @@ class Keyword(_FromChoices):
     def _asdict(self) -> dict[str, Any]:
         return dict(zip(self._fields, self, strict=True))
 
-# %% ../nbs/source/results.ipynb #1f003c7e
+# %% ../nbs/source/results.ipynb #8d99f6fd
 @dataclass(slots=True, repr=False)
 class Result(Sequence[Keyword]):
     """The keywords of one document, best first. `phrase in result` holds for any spelling of one of them.
@@ -146,31 +146,13 @@ class Result(Sequence[Keyword]):
 
     def plot(self, most: int = 5, ax: "Axes | None" = None) -> "Axes":
         "Draw each keyword with the candidates that it represents, at most `most` of them."
-        from facloc_kw.display.picture import Customer, Facility, draw
-
-        served: dict[str | None, list[Customer]] = {None: [], **{keyword.text: [] for keyword in self}}
-        for candidate in self.candidates:
-            if candidate.text not in served:
-                served[candidate.keyword].append(Customer(candidate.text, candidate.gain, candidate.represented))
-        facilities = [Facility(keyword.text, keyword.score, served[keyword.text]) for keyword in self]
-        return draw(facilities, served[None], most, ax)
+        return _picture(self, most, ax)
 
     def explain(self, phrase: str) -> str:
         "Say why `phrase` was chosen or was not, and which keyword stands for it. Any variant of its spelling will do."
-        if not phrase.strip():
-            raise ValueError("the phrase to explain is empty")
-        candidates = self.candidates
-        spellings: list[tuple[str, Keyword | Candidate]] = [
-            *((spelling, keyword) for keyword in self for spelling in _spellings(self, keyword)),
-            *((candidate.text, candidate) for candidate in candidates),
-        ]
-        if (place := _place_among(self, phrase, [spelling for spelling, _ in spellings])) is None:
-            return _why_no_candidate(self, phrase, candidates)
-        if isinstance(found := spellings[place][1], Keyword):
-            return _why_chosen(self, found, candidates)
-        return _why_not_chosen(self, found, candidates)
+        return _explanation(self, phrase)
 
-
+# %% ../nbs/source/results.ipynb #451baed3
 def _place_among(result: Result, phrase: str, spellings: list[str]) -> int | None:
     "Which of `spellings` is `phrase`, or else the same keyword."
     if phrase in spellings:
@@ -201,7 +183,7 @@ def results_of(choices: Choices, documents: Sequence[Document]) -> list[Result]:
         for at, (own, place, objective, bound, pruned) in enumerate(zip(dealt, choices.places, *proofs, strict=True))
     ]  # fmt: skip
 
-# %% ../nbs/source/results.ipynb #69a3518c
+# %% ../nbs/source/results.ipynb #7a05db31
 def _spellings(result: Result, keyword: Keyword) -> list[str]:
     written = [result.text[start:end] for start, end in keyword.spans]
     written += [result.title[start:end] for start, end in keyword.title_spans]
@@ -261,6 +243,21 @@ def _why_not_chosen(result: Result, candidate: Candidate, candidates: list[Candi
         reason += ", but keywords are chosen as a set, for what they represent together." if outranks else "."
     return f"“{candidate.text}” was not chosen. {stand_in} {reason}"
 
+# %% ../nbs/source/results.ipynb #a473a619
+def _explanation(result: Result, phrase: str) -> str:
+    if not phrase.strip():
+        raise ValueError("the phrase to explain is empty")
+    candidates = result.candidates
+    spellings: list[tuple[str, Keyword | Candidate]] = [
+        *((spelling, keyword) for keyword in result for spelling in _spellings(result, keyword)),
+        *((candidate.text, candidate) for candidate in candidates),
+    ]
+    if (place := _place_among(result, phrase, [spelling for spelling, _ in spellings])) is None:
+        return _why_no_candidate(result, phrase, candidates)
+    if isinstance(found := spellings[place][1], Keyword):
+        return _why_chosen(result, found, candidates)
+    return _why_not_chosen(result, found, candidates)
+
 
 def _plain(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
@@ -274,3 +271,14 @@ def _why_no_candidate(result: Result, phrase: str, candidates: list[Candidate]) 
     near = [text for text, other in keys if key in other or other in key]
     nearest = f"Candidates that overlap it: {_quoted(near)}." if near else None
     return " ".join(filter(None, [f"“{phrase}” {verdict}.", nearest, result.notice]))
+
+# %% ../nbs/source/results.ipynb #1285b354
+def _picture(result: Result, most: int, ax: "Axes | None") -> "Axes":
+    from facloc_kw.display.picture import Customer, Facility, draw
+
+    served: dict[str | None, list[Customer]] = {None: [], **{keyword.text: [] for keyword in result}}
+    for candidate in result.candidates:
+        if candidate.text not in served:
+            served[candidate.keyword].append(Customer(candidate.text, candidate.gain, candidate.represented))
+    facilities = [Facility(keyword.text, keyword.score, served[keyword.text]) for keyword in result]
+    return draw(facilities, served[None], most, ax)

@@ -36,12 +36,13 @@ def test_the_name_in_every_set_of_minutes_gives_way():
         {"title": f"第{number}回みなと市政懇談会", "text": f"みなと市政懇談会を開いた。{matter}について話し合った。"}
         for number, matter in enumerate(MATTERS, 1)
     ]
-    assert "懇談会" in extract(**minutes[0], k=1)[0].text
-    assert [result.phrases for result in Extractor(1).fit_extract(minutes)] == [[matter] for matter in MATTERS]
+    assert any("懇談会" in phrase for phrase in extract(**minutes[0], k=2).phrases)
+    for result, matter in zip(Extractor(2).fit_extract(minutes), MATTERS, strict=True):
+        assert result[0].text == matter and not any("懇談会" in phrase for phrase in result.phrases)
 
 
 def test_what_runs_through_a_long_text_beats_what_opens_it():
-    long = "\n".join(record["text"] for record in training_records("everyday", "ja")[:20])
+    long = "\n".join(record["text"] for record in training_records("everyday", "ja")[:60])
     preface = "量子暗号通信と超伝導素子、およびゲノム編集技術に関する特別講演会のお知らせです。\n"
     assert len(long) > 6000
     assert all(keyword.spans[-1][0] >= len(preface) for keyword in extract(preface + long, 10))

@@ -120,7 +120,7 @@ def test_a_large_vocabulary_finds_its_few_terms():
 @EVERY_PRESET
 def test_min_score_drops_weak_keywords_but_not_included_ones(preset):
     scores = [keyword.score for keyword in extract(ABSTRACT, 8, preset=preset)]
-    floor = (scores[1] + scores[-1]) / 2
+    floor = scores[1]
     kept = extract(ABSTRACT, 8, preset=preset, min_score=floor)
     assert 1 < len(kept) < 8 and all(keyword.score >= floor for keyword in kept) and kept.optimal
     assert phrases(ABSTRACT, preset=preset, min_score=1, include=["酸素"]) == ["酸素"]

@@ -23,7 +23,7 @@ import facloc_kw
 if TYPE_CHECKING:
     from facloc_kw.extractor import Extractor
 
-# %% ../../nbs/source/cli/options.ipynb #e312a7ac
+# %% ../../nbs/source/cli/options.ipynb #b8441486
 PHRASE_LISTS = {
     "exclude": "a phrase that is never a keyword",
     "include": "a phrase that is a keyword wherever it occurs",
@@ -57,7 +57,7 @@ def add_extractor_options(parser: argparse.ArgumentParser, k: bool = True) -> No
     add(
         "--preset",
         choices=["default", "tags", "opinions", "paper"],
-        help="key phrases; short tags that a collection shares; what is said of what; or Inui et al. (2008) as published",
+        help="key phrases; tags that a collection shares; what is said of what; or Inui et al. (2008) as published",
     )
     add("--lang", choices=["auto", "ja", "en"], help="the language (default: auto, for each document)")
     add("--solver", choices=["auto", "mip"], help="mip is the slow, literal integer program")

@@ -93,7 +93,7 @@ def _fill_from_words(facts: Facts, declared: list[Feature], numbers: np.ndarray)
     word_at[words.first] = words.owner
     _summarise(np.log1p(values, out=values), word_at, facts.first, facts.last, rows, numbers)
 
-# %% ../../nbs/source/learned/features.ipynb #1ea4f37e
+# %% ../../nbs/source/learned/features.ipynb #6df7ed7f
 LEXICAL = 1 << 18
 
 
@@ -134,8 +134,8 @@ def features_of(facts: Facts, layout: Layout) -> Features:
             row[:] = one.column(facts)
             np.log1p(row, out=row)
     _fill_from_words(facts, declared, numbers)
-    for row, name in zip(tags, layout.tags, strict=True):
-        row[:] = FEATURES[name].column(facts)
+    for at, name in enumerate(layout.tags):
+        tags[at] = FEATURES[name].column(facts)
     for at, name in enumerate(layout.lexical):
         slots[at] = lexical_slots(FEATURES[name].column(facts), at)
     return Features(numbers[:-1], tags, slots)

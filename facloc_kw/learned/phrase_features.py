@@ -116,7 +116,7 @@ def last_word(facts: Facts) -> np.ndarray:
     "Its last word, if it has several."
     return facts.tokens.key.take(facts.last) * (facts.words > 1)
 
-# %% ../../nbs/source/learned/phrase_features.ipynb #6c3de97f
+# %% ../../nbs/source/learned/phrase_features.ipynb #a81af8f8
 _STIR = np.int64(0x9E3779B1)  # Spreads a small number over the bits that choose a slot.
 
 
@@ -124,7 +124,14 @@ _STIR = np.int64(0x9E3779B1)  # Spreads a small number over the bits that choose
 def ending(facts: Facts) -> np.ndarray:
     "Its last three letters, or its last kanji or kana."
     last, second, third = (facts.text.chars.take(facts.end - back).astype(np.int64) for back in (1, 2, 3))
-    return np.where(facts.text.kind.take(facts.end - 1) > UPPER, last, last + 131 * (second + 131 * third)) * _STIR
+    return (
+        np.where(
+            facts.text.kind.take(facts.end - 1) > UPPER,
+            last,
+            last + 131 * (second + 131 * third) * (facts.characters > 2),
+        )
+        * _STIR
+    )
 
 
 @feature("pattern", "lexical")

@@ -174,7 +174,12 @@ def eighths(facts: Facts) -> np.ndarray:
     held[(8 * place.astype("f4") / (length + 1)).astype(int).clip(max=7), facts.found.owner] = 1
     return held.sum(axis=0, dtype=np.uint8)
 
-# %% ../../nbs/source/learned/usage_features.ipynb #2ddcb720
+# %% ../../nbs/source/learned/usage_features.ipynb #b0ab920f
+def _word_at(facts: Facts, places: np.ndarray, nearer: np.ndarray) -> np.ndarray:
+    "The keys of some tokens; 0 where a stop at `nearer` ends the sentence, and perhaps the document."
+    return facts.tokens.key.take(places, mode="clip") * (facts.tokens.tag.take(nearer) != t.STOP)
+
+
 @feature("tag before", "tag")
 def tag_before(facts: Facts) -> np.ndarray:
     "The word class before its first occurrence."
@@ -190,21 +195,21 @@ def tag_after(facts: Facts) -> np.ndarray:
 @feature("word before", "lexical")
 def word_before(facts: Facts) -> np.ndarray:
     "The word before its first occurrence."
-    return facts.tokens.key.take(facts.first - 1)
+    return _word_at(facts, facts.first - 1, facts.first - 1)
 
 
 @feature("word after", "lexical")
 def word_after(facts: Facts) -> np.ndarray:
     "The word after its first occurrence."
-    return facts.tokens.key.take(facts.last + 1)
+    return _word_at(facts, facts.last + 1, facts.last + 1)
 
 
 @feature("second word after", "lexical")
 def second_word_after(facts: Facts) -> np.ndarray:
     "The word after that."
-    return facts.tokens.key.take(facts.last + 2, mode="clip")
+    return _word_at(facts, facts.last + 2, facts.last + 1)
 
-
+# %% ../../nbs/source/learned/usage_features.ipynb #a291e0dc
 @feature("times the topic")
 def times_the_topic(facts: Facts) -> np.ndarray:
     "How often a topic marker, or a form of “to be”, follows it."

@@ -12,7 +12,7 @@ from ..learned import corpus_features, phrase_features, usage_features
 from ..learned.features import FEATURES, Layout
 from ..training.descent import Regimen
 
-# %% ../../nbs/source/measuring/recipes.ipynb #2b06d6e9
+# %% ../../nbs/source/measuring/recipes.ipynb #d27415c7
 class Part(NamedTuple):
     "How much a gold set counts; its taste; whether it comes from a folder; and its language, if it is borrowed."
 
@@ -29,7 +29,7 @@ class Recipe(NamedTuple):
     parts: dict[str, dict[str, Part]]
     regimen: Regimen = Regimen()
     units: int = 64
-    junk: float = 0.05
+    junk: float = 0.08
 
 
 def _ours(share: float, taste: int = 0) -> Part:

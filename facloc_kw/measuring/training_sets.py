@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['paper_body', 'jnlp_papers', 'read_records', 'sets_in', 'training_records', 'grown']
 
-# %% ../../nbs/source/measuring/training_sets.ipynb #bc15068c
+# %% ../../nbs/source/measuring/training_sets.ipynb #8003eebe
 import io
 import json
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -42,10 +43,18 @@ def jnlp_papers(abstracts: Iterable[Mapping[str, Any]]) -> Iterator[dict[str, An
         for record in abstracts:
             yield {**record, "text": paper_body(decoded(io.BytesIO(archive.read(names[record["id"]]))).read())}
 
-# %% ../../nbs/source/measuring/training_sets.ipynb #11e7ea0c
+# %% ../../nbs/source/measuring/training_sets.ipynb #17e4653f
 def read_records(path: Path) -> list[dict[str, Any]]:
     "The records of a JSON Lines file."
-    return [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
+    records = []
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        try:
+            if line.strip():
+                record = json.loads(line)
+                records.append(record | {"text": record["text"], "keywords": record["keywords"]})
+        except (ValueError, KeyError, TypeError):
+            raise ValueError(f"{path}, line {number}: expected a JSON object with 'text' and 'keywords'") from None
+    return records
 
 
 def sets_in(folder: Path | None, split: str = "train") -> dict[str, Path]:
@@ -59,10 +68,16 @@ def sets_in(folder: Path | None, split: str = "train") -> dict[str, Path]:
     return found
 
 
+@cache
+def _held_out(folder: Path) -> set[str]:
+    "The openings of the folder's test texts. Some sets hold a text twice, once in each split."
+    return {record["text"][:200] for path in folder.glob("*.test.jsonl") for record in read_records(path)}
+
+
 def training_records(name: str, language: str, folder: Path | None = None) -> list[dict[str, Any]]:
     "The documents of one training set. Test splits are left out."
     if path := sets_in(folder).get(name):
-        return read_records(path)
+        return [record for record in read_records(path) if record["text"][:200] not in _held_out(folder)]
     if (path := Path(str(files("facloc_kw") / "data" / f"{name}.{language}.jsonl"))).exists():
         return read_records(path)
     if name == "jnlp_papers":

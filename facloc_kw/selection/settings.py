@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Lists', 'Settings']
 
-# %% ../../nbs/source/selection/settings.ipynb #d64f1f09
+# %% ../../nbs/source/selection/settings.ipynb #7fddc3a1
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
@@ -17,7 +18,6 @@ from ..batches import Units
 from ..candidates.synonyms import Phrases, Synonyms
 from ..corpus import Corpus, describe_settings
 from ..gains import OUTPUT_GAINS, GainFunction
-from ..hashing import string_keys
 from ..languages import LANGUAGES
 from ..learned.model import Model, bundled_model
 from ..learned.network import Weights
@@ -73,7 +73,7 @@ def _check_fitted(settings: "Settings") -> None:
             "fit them again, or use the same settings"
         )
 
-# %% ../../nbs/source/selection/settings.ipynb #a75fb8ff
+# %% ../../nbs/source/selection/settings.ipynb #8ed0cc5e
 class Lists(NamedTuple):
     "The user's lists as later stages read them, with every phrase under its main name."
 
@@ -98,6 +98,10 @@ def _phrase_list(name: str, phrases: Any, kinds: Any = str) -> Phrases:
     return Phrases(dict.fromkeys(filter(None, stripped)))
 
 
+def _plain(phrase: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", phrase).casefold().split())
+
+
 def _synonyms(given: Any) -> Synonyms:
     if not isinstance(given, Mapping):
         raise ValueError(f"synonyms must be a dictionary from each main name to a list of its others, not {given!r}")
@@ -107,8 +111,8 @@ def _synonyms(given: Any) -> Synonyms:
         for main in _phrase_list("synonyms", [typed])
         for name in (main, *_phrase_list(f"synonyms[{main!r}]", others))
     ]
-    main_of: dict[int, str] = {}
-    for (name, main), key in zip(pairs, string_keys([name for name, _ in pairs]).tolist(), strict=True):
+    main_of: dict[str, str] = {}
+    for (name, main), key in zip(pairs, (_plain(name) for name, _ in pairs), strict=True):
         if main_of.setdefault(key, main) != main:
             raise ValueError(f"synonyms gives {name!r} as a name of both {main_of[key]!r} and {main!r}")
     return Synonyms(*map(Phrases, zip(*pairs, strict=True)))
@@ -118,10 +122,10 @@ def _by_main_names(phrases: Phrases, synonyms: Synonyms) -> Phrases:
     "`phrases`, with each synonym replaced by its main name."
     if not (phrases and synonyms.names):
         return phrases
-    main_of = dict(zip(string_keys(synonyms.names).tolist(), synonyms.main_names, strict=True))
-    return Phrases(map(main_of.get, string_keys(phrases).tolist(), phrases))
+    main_of = dict(zip(map(_plain, synonyms.names), synonyms.main_names, strict=True))
+    return Phrases(map(main_of.get, map(_plain, phrases), phrases))
 
-# %% ../../nbs/source/selection/settings.ipynb #3e0dedc7
+# %% ../../nbs/source/selection/settings.ipynb #0fb5c7de
 @dataclass(eq=False)
 class Settings:
     "The options of an `Extractor`."
@@ -177,8 +181,8 @@ class Settings:
             *(_by_main_names(Phrases.of(one), synonyms) for one in given),
         )
         if self.lists.include and self.lists.exclude:
-            excluded = set(string_keys(self.lists.exclude).tolist())
-            for phrase, key in zip(self.include, string_keys(self.lists.include).tolist(), strict=True):
+            excluded = set(map(_plain, self.lists.exclude))
+            for phrase, key in zip(self.include, map(_plain, self.lists.include), strict=True):
                 if key in excluded:
                     raise ValueError(f"{phrase!r} is in both include and exclude")
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['listed_as', 'excluded_by', 'constraints', 'speller', 'highest', 'favoured', 'bar_lesser_names']
 
-# %% ../../nbs/source/selection/steering.ipynb #d87428fe
+# %% ../../nbs/source/selection/steering.ipynb #42e33ebf
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -14,9 +14,11 @@ import numpy as np
 from ..batches import Analysis, Finder
 from ..candidates import Occurrences
 from ..candidates.glossary import ragged, search
+from ..candidates.opinions import Said
 from ..candidates.relations import Abbreviations
 from ..candidates.spelling import Speller
 from ..candidates.synonyms import Phrases, numbered
+from ..characters import fold
 from ..corpus.spellings import commonest
 from ..hashing import Table, look_up
 from ..languages import Language
@@ -48,7 +50,7 @@ def _meant(analysis: Analysis, phrases: Phrases, finder: Finder) -> np.ndarray:
     meant[found.owner[np.isin(spans, wanted)]] = True
     return meant
 
-# %% ../../nbs/source/selection/steering.ipynb #253aeeaf
+# %% ../../nbs/source/selection/steering.ipynb #00fdf2a7
 def _only_inside(analysis: Analysis, places: Occurrences) -> np.ndarray:
     found, reach = analysis.candidates, np.full(len(analysis.tokens.tag), -1)
     np.maximum.at(reach, places.first, places.last)
@@ -70,17 +72,24 @@ def excluded_by(analysis: Analysis, settings: Settings) -> np.ndarray:
     return excluded
 
 
+def _lengths(analysis: Analysis, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
+    "How many words and characters each candidate may have as a keyword."
+    text, tokens, found = analysis.text, analysis.tokens, analysis.candidates
+    if len(found.key) and (settings.stages.units.other_finder or settings.synonyms or settings.vocabulary):
+        shown = speller(analysis, settings)(np.arange(len(found.key)))  # Not as they are written.
+        parts = analysis.language.tokens(fold([part for phrase in shown for part in ("", phrase)])).bounds
+        return np.diff(parts)[1::2] - 1, np.array([len(phrase) for phrase in shown])
+    written = text.end[tokens.end[found.last] - 1] - text.start[tokens.start[found.first]]
+    np.maximum.at(characters := np.zeros(len(found.key), written.dtype), found.owner, written)
+    return found.last[found.debut] - found.first[found.debut] + 1, characters
+
+
 def constraints(analysis: Analysis, settings: Settings, excluded: np.ndarray, gains: np.ndarray) -> np.ndarray:
     "Whether each candidate is barred, free or forced."
-    tokens, found, state = analysis.tokens, analysis.candidates, excluded * np.int8(BARRED)
+    state = excluded * np.int8(BARRED)
     if settings.max_words or settings.max_chars:
-        first, last, text = found.first[found.debut], found.last[found.debut], analysis.text
-        state[last - first >= (settings.max_words or np.inf)] = BARRED
-        lengths = text.end[tokens.end[found.last] - 1] - text.start[tokens.start[found.first]]
-        if settings.units.other_finder or settings.lists.synonyms.names or settings.vocabulary:  # Not as written.
-            shown = speller(analysis, settings)(np.arange(len(state)))
-            lengths = np.fromiter(map(len, shown), int, len(shown))[found.owner]
-        state[found.owner[lengths > (settings.max_chars or np.inf)]] = BARRED
+        words, characters = _lengths(analysis, settings)
+        state[(words > (settings.max_words or np.inf)) | (characters > (settings.max_chars or np.inf))] = BARRED
     if settings.min_score:
         state[gains < settings.min_score] = BARRED
     if settings.lists.vocabulary:
@@ -89,14 +98,17 @@ def constraints(analysis: Analysis, settings: Settings, excluded: np.ndarray, ga
         state[_meant(analysis, settings.lists.include, settings.units.finder)] = FORCED
     return state
 
-# %% ../../nbs/source/selection/steering.ipynb #d31d1b57
+# %% ../../nbs/source/selection/steering.ipynb #48c84dec
 def speller(analysis: Analysis, settings: Settings) -> Speller:
     "How an analysis's candidates are spelled as keywords."
     lists, finder = settings.lists, settings.units.finder
     names = [(lists.synonyms.main_names,) * 2, (lists.vocabulary, Phrases.of(settings.vocabulary or ()))]
 
     def spell(which: np.ndarray) -> list[str]:
-        phrases = analysis.spell(which)
+        if (main_names := lists.synonyms.main_names) and isinstance(analysis.spell, Said):  # Also inside a statement.
+            phrases = analysis.spell(which, _numbers(main_names, analysis.language, finder.identities), main_names)
+        else:
+            phrases = analysis.spell(which)
         if settings.corpus and settings.stages.spells_alike:
             voted = commonest(settings.corpus.spellings, analysis.candidates.identity[which])
             phrases = [winner or own for winner, own in zip(voted, phrases, strict=True)]

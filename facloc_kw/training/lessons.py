@@ -109,7 +109,7 @@ def _lesson(
     )
     return Lesson(*(column[kept] for column in columns), np.zeros(kept.sum(), np.uint8), absent)  # type: ignore[call-arg]
 
-# %% ../../nbs/source/training/lessons.ipynb #e8e38af5
+# %% ../../nbs/source/training/lessons.ipynb #8e2efe5b
 class View(NamedTuple):
     "A way to show a gold set: how many documents form each corpus, and what is done to them."
 
@@ -127,7 +127,7 @@ def _shown(gold: Sequence[Labelled], view: View, rng: np.random.Generator) -> li
     shown = []
     for (text, title), keywords in gold:
         if view.prefaced and rng.random() < len(text) / _LONG / 4 - 0.25:
-            preface = gold[rng.integers(len(gold))].document.text[: min(len(text) // 10, rng.integers(_PREFACE) + 50)]
+            preface = gold[int(rng.integers(len(gold)))].document.text[: min(len(text) // 10, rng.integers(_PREFACE) + 50)]
             text = f"{preface}\n{text}"
         if not view.titled:
             text, title = f"{title}\n{text}" if title and rng.random() < 0.4 else text, ""
