@@ -19,7 +19,7 @@ from .language import Language
 from .rules import Grammar, Reading
 from .tokens import PAPER_SHIFT, STOP, Tagged, Tokens, hashed, number_sentences
 
-# %% ../../nbs/source/languages/english.ipynb #54fd9fff
+# %% ../../nbs/source/languages/english.ipynb #8954e66f
 _LISTS = {
     "slang": "lol lmao omg btw imo imho fyi thx orz xd",
     "field": "tel fax phone cc bcc re fw fwd rt",
@@ -37,6 +37,7 @@ _CORRECTIONS = """
     !STOP ['march+capital] NUMBER -> DATE
     IS_NOUN [DETERMINER+one+capital] !capital -> LATIN  # vitamin A, but not Building A Model
     [$slang] -> OTHER
+    !OF ['thing|'things+small] -> FORMAL  # But not the internet of things.
     !IN_PHRASE [$field] ':|'@ -> OTHER
     TOPIC [VERBAL] -> VERB  # is testing sensors
     SUBJECT|AUXILIARY [VERBAL|PARTICIPLE] -> VERB

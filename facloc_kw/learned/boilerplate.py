@@ -12,13 +12,17 @@ from ..candidates import usage as u
 from ..languages import tokens as t
 from .facts import Facts
 
-# %% ../../nbs/source/learned/boilerplate.ipynb #448f335c
-_SHORT, _LONG, _OPENING, _MOST_LOST = 600, 2000, 200, 2 / 3
+# %% ../../nbs/source/learned/boilerplate.ipynb #bb8e4874
+_SHORT, _LONG, _OPENING, _MOST_LOST = 600, 2000, 300, 2 / 3
 
 
 def persistence(facts: Facts) -> np.ndarray:
     "The share of its gain that each candidate keeps, for going on past the opening or being in the title."
-    only_opens = (facts.uses[u.LAST] <= _OPENING) & (facts.uses[u.TITLE] == 0)
+    if (facts.stop - facts.body).max() <= _SHORT:
+        return np.ones_like(facts.count)
+    start = facts.tokens.start
+    opening = start.searchsorted(start[facts.body] + _OPENING) - facts.body  # In tokens, for each document.
+    only_opens = (facts.uses[u.LAST] <= facts.spread(opening)) & (facts.uses[u.TITLE] == 0)
     return 1 - only_opens * ((facts.length - _SHORT) * (_MOST_LOST / (_LONG - _SHORT))).clip(0, _MOST_LOST)
 
 # %% ../../nbs/source/learned/boilerplate.ipynb #e7473055

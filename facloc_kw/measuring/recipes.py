@@ -48,26 +48,26 @@ _NOTEBOOKS = {module.__name__ for module in (corpus_features, phrase_features, u
 OF_NOUN_PHRASES = [name for name, feature in FEATURES.items() if feature.home in _NOTEBOOKS]
 _USED = [name for name in OF_NOUN_PHRASES if name not in RETIRED]
 
-# %% ../../nbs/source/measuring/recipes.ipynb #b6dd83de
+# %% ../../nbs/source/measuring/recipes.ipynb #1028ceba
 _TAGS, _CROWD = 1, 2  # Other tastes.
 
 DEFAULT = Recipe(
     Layout.of(name for name in _USED if name != "title rate elsewhere"),
     {
         "ja": {
-            "kaken": _ours(3), "jnlp": _ours(0.4), "jnlp_papers": _ours(0.2), "wikinews_ja": _ours(3),
-            "everyday": _ours(0.4), "remarks": _ours(0.12), "jsai": Part(1.3), "syllabus_tsukuba": Part(1.3),
-            "textbook": Part(0.7), "notes_links": Part(1.1), "mixed_ja": Part(1.4), "law_captions": Part(0.25),
+            "kaken": _ours(3), "jnlp": _ours(0.9), "jnlp_papers": _ours(0.3), "wikinews_ja": _ours(2.6),
+            "everyday": _ours(0.4), "remarks": _ours(0.12), "jsai": Part(1.6), "syllabus_tsukuba": Part(1.3),
+            "textbook": Part(0.7), "notes_links": Part(0.7), "mixed_ja": Part(1.3), "law_captions": Part(0.25),
             "qiita": Part(0.3, _TAGS), "blog_hobby": Part(0.3, _TAGS),
         },
         "en": {
-            "inspec": _ours(2), "www": _ours(1.8), "www, grown": _ours(0.35), "semeval2010": _ours(0.6),
-            "everyday": _ours(0.4), "remarks": _ours(0.15), "openstax": Part(0.9), "theses100": Part(0.08),
-            "mixed_en": Part(2.2), "kpcrowd": Part(0.3, _CROWD), "se_cooking": Part(0.3, _TAGS),
+            "inspec": _ours(2.8), "www": _ours(1.5), "www, grown": _ours(0.35), "semeval2010": _ours(1),
+            "everyday": _ours(0.4), "remarks": _ours(0.15), "openstax": Part(0.5), "theses100": Part(0.08),
+            "mixed_en": Part(2), "kpcrowd": Part(0.3, _CROWD), "se_cooking": Part(0.3, _TAGS),
             "se_robotics": Part(0.3, _TAGS), "citeulike180": Part(0.2, _TAGS),
         },
     },
-    Regimen(epochs=4, decay=0.3, lexical_rate=0.12, lexical_pull=10, unmet=0.1, offset_rate=0.03, absent_bonus=0.25),
+    Regimen(epochs=4, decay=0.5, lexical_rate=0.12, lexical_pull=14, unmet=0.1, offset_rate=0.03, absent_bonus=0.25),
 )  # fmt: skip
 
 # %% ../../nbs/source/measuring/recipes.ipynb #cb582190
@@ -94,6 +94,6 @@ TAGS = Recipe(
             "www": _ours(0.4, _PHRASES), "mixed_en": Part(0.3, _TERMS), "theses100": Part(0.1, _CAPTIONS),
         },
     },
-    Regimen(epochs=0, fewest_steps=2500, decay=1, lexical_rate=0.3, lexical_pull=3, unmet=0.4, absent_bonus=0.8),
+    Regimen(epochs=0, fewest_steps=1800, decay=1, lexical_rate=0.2, lexical_pull=8, unmet=0.3, absent_bonus=0.3),
     junk=0.02,
 )  # fmt: skip

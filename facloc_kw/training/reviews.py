@@ -62,7 +62,7 @@ def quality(review: Review, gains: np.ndarray, settings: Settings) -> tuple[floa
     return float(np.mean(2 * hits / (np.diff(edges) + review.wanted))), nested / max(1, len(chosen))
 
 # %% ../../nbs/source/training/reviews.ipynb #0d962a6b
-_MOST_NESTED = {5: 0.055, 10: 0.09}
+_MOST_NESTED = {5: 0.065, 10: 0.10}
 
 
 def fit_selection(reviews: Sequence[Review], weights: Weights) -> Weights:
