@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Finder', 'Units', 'Analysis', 'Relations', 'relations_of', 'Batch', 'detected', 'tag']
 
-# %% ../nbs/source/batches.ipynb #e5aa083f
+# %% ../nbs/source/batches.ipynb #b71d58d8
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -17,7 +17,7 @@ from .candidates import Candidates, Occurrences, find_occurrences, group
 from .candidates.glossary import Matches, fuse, phrase_keys, ragged, search
 from .candidates.relations import Abbreviations, Nesting, abbreviations, nesting
 from .candidates.spelling import Speller, as_written
-from .candidates.synonyms import Synonyms, unify
+from .candidates.synonyms import Phrases, Synonyms, by_main_names, unify
 from .candidates.usage import Usage, usage_of
 from .characters import Text
 from .documents import Document
@@ -57,16 +57,17 @@ class Units(NamedTuple):
         "The finder to use."
         return self.other_finder or Finder(partial(_noun_phrases, self.sub_phrases), phrase_keys)
 
-# %% ../nbs/source/batches.ipynb #aecb5350
+# %% ../nbs/source/batches.ipynb #860f68ea
 def _with_lists(text: Text, tokens: Tokens, language: Language, units: Units) -> tuple[Tokens, Occurrences]:
     if units.glossary:
         tokens = fuse(text, tokens, search(text, tokens, units.glossary, language))
     if units.synonyms.names:
         tokens = unify(text, tokens, units.synonyms, language)
-    found = [search(text, tokens, phrases, language) for phrases in units.offered]
+    offered = [by_main_names(Phrases.of(phrases), units.synonyms, language) for phrases in units.offered]
+    found = [search(text, tokens, phrases, language) for phrases in offered]
     if found and (cut := ragged(matches := Matches(*np.hstack(found)), tokens)).any():
         tokens = fuse(text, tokens, Matches(*(column[cut] for column in matches)))
-        found = [search(text, tokens, phrases, language) for phrases in units.offered]
+        found = [search(text, tokens, phrases, language) for phrases in offered]
     return tokens, Occurrences(*np.hstack([np.empty((4, 0), np.int32), *found])[:2])
 
 # %% ../nbs/source/batches.ipynb #5b2701be

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Lists', 'Settings']
 
-# %% ../../nbs/source/selection/settings.ipynb #7fddc3a1
+# %% ../../nbs/source/selection/settings.ipynb #936aca38
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
@@ -15,10 +15,11 @@ from os import PathLike
 from typing import Any, Literal, NamedTuple
 
 from ..batches import Units
-from ..candidates.synonyms import Phrases, Synonyms
+from ..candidates.glossary import is_symbol
+from ..candidates.synonyms import Phrases, Synonyms, by_main_names
 from ..corpus import Corpus, describe_settings
 from ..gains import OUTPUT_GAINS, GainFunction
-from ..languages import LANGUAGES
+from ..languages import LANGUAGES, Language
 from ..learned.model import Model, bundled_model
 from ..learned.network import Weights
 from .presets import PRESETS, Preset
@@ -73,7 +74,7 @@ def _check_fitted(settings: "Settings") -> None:
             "fit them again, or use the same settings"
         )
 
-# %% ../../nbs/source/selection/settings.ipynb #8ed0cc5e
+# %% ../../nbs/source/selection/settings.ipynb #06b303d9
 class Lists(NamedTuple):
     "The user's lists as later stages read them, with every phrase under its main name."
 
@@ -83,6 +84,10 @@ class Lists(NamedTuple):
     include: Phrases
     seeds: Phrases
     vocabulary: Phrases
+
+    def read_in(self, language: Language) -> "Lists":
+        "The lists with main names also for the synonyms that take `language` to find: variants, and parts of phrases."
+        return Lists(self.synonyms, self.patterns, *(by_main_names(one, self.synonyms, language) for one in self[2:]))
 
 
 def _phrase_list(name: str, phrases: Any, kinds: Any = str) -> Phrases:
@@ -99,7 +104,8 @@ def _phrase_list(name: str, phrases: Any, kinds: Any = str) -> Phrases:
 
 
 def _plain(phrase: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", phrase).casefold().split())
+    phrase = unicodedata.normalize("NFKC", phrase)
+    return phrase if is_symbol(phrase) else "".join(phrase.casefold().split())
 
 
 def _synonyms(given: Any) -> Synonyms:
@@ -125,7 +131,7 @@ def _by_main_names(phrases: Phrases, synonyms: Synonyms) -> Phrases:
     main_of = dict(zip(map(_plain, synonyms.names), synonyms.main_names, strict=True))
     return Phrases(map(main_of.get, map(_plain, phrases), phrases))
 
-# %% ../../nbs/source/selection/settings.ipynb #0fb5c7de
+# %% ../../nbs/source/selection/settings.ipynb #4a290138
 @dataclass(eq=False)
 class Settings:
     "The options of an `Extractor`."
@@ -156,17 +162,14 @@ class Settings:
     def __post_init__(self) -> None:
         _check_numbers(self)
         _check_stages(self)
-        self.exclude = _phrase_list("exclude", self.exclude, str | re.Pattern)
-        for name in "include", "seeds", "glossary":
-            setattr(self, name, _phrase_list(name, getattr(self, name)))
-        if self.vocabulary is not None:
-            self.vocabulary = _phrase_list("vocabulary", self.vocabulary)
-            if not self.vocabulary:
-                raise ValueError("the vocabulary is empty, so no document could have a keyword")
         self._read_lists()
         _check_fitted(self)
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("exclude", "include", "seeds", "glossary") or (name == "vocabulary" and value is not None):
+            value = _phrase_list(name, value, str | re.Pattern if name == "exclude" else str)
+            if name == "vocabulary" and not value:
+                raise ValueError("the vocabulary is empty, so no document could have a keyword")
         super().__setattr__(name, value)
         if name in ("exclude", "include", "seeds", "synonyms", "vocabulary") and "lists" in vars(self):
             self._read_lists()

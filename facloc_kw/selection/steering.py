@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['listed_as', 'excluded_by', 'constraints', 'speller', 'highest', 'favoured', 'bar_lesser_names']
 
-# %% ../../nbs/source/selection/steering.ipynb #42e33ebf
+# %% ../../nbs/source/selection/steering.ipynb #6ea0a0b1
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -13,11 +13,11 @@ import numpy as np
 
 from ..batches import Analysis, Finder
 from ..candidates import Occurrences
-from ..candidates.glossary import ragged, search
+from ..candidates.glossary import is_symbol, ragged, search, uncased
 from ..candidates.opinions import Said
 from ..candidates.relations import Abbreviations
 from ..candidates.spelling import Speller
-from ..candidates.synonyms import Phrases, numbered
+from ..candidates.synonyms import Phrases, listed_at, numbered
 from ..characters import fold
 from ..corpus.spellings import commonest
 from ..hashing import Table, look_up
@@ -25,17 +25,12 @@ from ..languages import Language
 from ..programs import BARRED, FORCED
 from .settings import Settings
 
-# %% ../../nbs/source/selection/steering.ipynb #e6310dff
+# %% ../../nbs/source/selection/steering.ipynb #90a28b45
 @lru_cache(maxsize=32)
 def _numbers(phrases: Phrases, language: Language, identities: Callable[..., np.ndarray]) -> Table:
-    return numbered(identities(phrases, language))
-
-
-def listed_as(
-    analysis: Analysis, phrases: Phrases, finder: Finder, which: np.ndarray | slice = slice(None)
-) -> np.ndarray:
-    "For each candidate, its place in `phrases`, or -1."
-    return look_up(_numbers(phrases, analysis.language, finder.identities), analysis.candidates.identity[which]) - 1
+    keys, symbols = identities(phrases, language), list(map(is_symbol, phrases))
+    keys[symbols] = keys[symbols, :1]  # The plain spelling of Mg is that of MG.
+    return numbered(keys)
 
 
 def _matches(analysis: Analysis, phrases: Phrases) -> Occurrences:
@@ -44,13 +39,18 @@ def _matches(analysis: Analysis, phrases: Phrases) -> Occurrences:
     return Occurrences(matches.first[whole], matches.last[whole])
 
 
-def _meant(analysis: Analysis, phrases: Phrases, finder: Finder) -> np.ndarray:
-    found, meant = analysis.candidates, listed_as(analysis, phrases, finder) >= 0
-    spans, wanted = (where.first.astype(np.int64) << 32 | where.last for where in (found, _matches(analysis, phrases)))
-    meant[found.owner[np.isin(spans, wanted)]] = True
-    return meant
+def listed_as(analysis: Analysis, phrases: Phrases, finder: Finder) -> np.ndarray:
+    "For each candidate, its place in `phrases`, or -1."
+    found, matches, language = analysis.candidates, _matches(analysis, phrases), analysis.language
+    places = look_up(_numbers(phrases, language, finder.identities), found.identity) - 1
+    spans = (where.first.astype(np.int64) << 32 | where.last for where in (found, matches))
+    _, occurrence, match = np.intersect1d(*spans, return_indices=True)
+    standing = listed_at(analysis.text, (analysis.tokens, uncased(analysis.tokens)), matches, phrases, language)
+    unplaced = places[owner := found.owner[occurrence]] < 0
+    places[owner[unplaced]] = standing[match[unplaced]]
+    return places
 
-# %% ../../nbs/source/selection/steering.ipynb #00fdf2a7
+# %% ../../nbs/source/selection/steering.ipynb #07b9409a
 def _only_inside(analysis: Analysis, places: Occurrences) -> np.ndarray:
     found, reach = analysis.candidates, np.full(len(analysis.tokens.tag), -1)
     np.maximum.at(reach, places.first, places.last)
@@ -60,9 +60,10 @@ def _only_inside(analysis: Analysis, places: Occurrences) -> np.ndarray:
 
 def excluded_by(analysis: Analysis, settings: Settings) -> np.ndarray:
     "Which candidates `exclude` rules out."
-    found, lists, excluded = analysis.candidates, settings.lists, np.zeros(len(analysis.candidates.key), bool)
+    found, lists = analysis.candidates, settings.lists.read_in(analysis.language)
+    excluded = np.zeros(len(found.key), bool)
     if lists.exclude:
-        excluded |= _meant(analysis, lists.exclude, settings.units.finder)
+        excluded |= listed_as(analysis, lists.exclude, settings.units.finder) >= 0
         excluded |= _only_inside(analysis, _matches(analysis, lists.exclude))
     phrases = speller(analysis, settings)(np.arange(len(excluded))) if lists.patterns else []
     for pattern in lists.patterns:
@@ -84,24 +85,34 @@ def _lengths(analysis: Analysis, settings: Settings) -> tuple[np.ndarray, np.nda
     return found.last[found.debut] - found.first[found.debut] + 1, characters
 
 
+def _bar_repeats(terms: np.ndarray, bounds: np.ndarray, gains: np.ndarray, state: np.ndarray) -> None:
+    "Of a document's candidates that are one term of the vocabulary, such as Qt and qt, bar all but the best."
+    rivals = ((terms >= 0) & (state != BARRED)).nonzero()[0]
+    rivals = rivals[np.lexsort((-gains[rivals], -state[rivals]))]
+    _, best = np.unique(bounds.searchsorted(rivals, "right") << 32 | terms[rivals], return_index=True)
+    state[np.delete(rivals, best)] = BARRED
+
+
 def constraints(analysis: Analysis, settings: Settings, excluded: np.ndarray, gains: np.ndarray) -> np.ndarray:
     "Whether each candidate is barred, free or forced."
-    state = excluded * np.int8(BARRED)
+    state, lists = excluded * np.int8(BARRED), settings.lists.read_in(analysis.language)
     if settings.max_words or settings.max_chars:
         words, characters = _lengths(analysis, settings)
         state[(words > (settings.max_words or np.inf)) | (characters > (settings.max_chars or np.inf))] = BARRED
     if settings.min_score:
         state[gains < settings.min_score] = BARRED
-    if settings.lists.vocabulary:
-        state[listed_as(analysis, settings.lists.vocabulary, settings.units.finder) < 0] = BARRED
-    if settings.lists.include:
-        state[_meant(analysis, settings.lists.include, settings.units.finder)] = FORCED
+    if lists.include:
+        state[listed_as(analysis, lists.include, settings.units.finder) >= 0] = FORCED
+    if lists.vocabulary:
+        terms = listed_as(analysis, lists.vocabulary, settings.units.finder)
+        state[(terms < 0) & (state != FORCED)] = BARRED
+        _bar_repeats(terms, analysis.candidates.bounds, gains, state)
     return state
 
-# %% ../../nbs/source/selection/steering.ipynb #48c84dec
+# %% ../../nbs/source/selection/steering.ipynb #30c08a52
 def speller(analysis: Analysis, settings: Settings) -> Speller:
     "How an analysis's candidates are spelled as keywords."
-    lists, finder = settings.lists, settings.units.finder
+    lists, finder = settings.lists.read_in(analysis.language), settings.units.finder
     names = [(lists.synonyms.main_names,) * 2, (lists.vocabulary, Phrases.of(settings.vocabulary or ()))]
 
     def spell(which: np.ndarray) -> list[str]:
@@ -114,7 +125,7 @@ def speller(analysis: Analysis, settings: Settings) -> Speller:
             phrases = [winner or own for winner, own in zip(voted, phrases, strict=True)]
         for sought, shown in names:
             if sought:
-                places = listed_as(analysis, sought, finder, which).tolist()
+                places = listed_as(analysis, sought, finder)[which].tolist()
                 phrases = [shown[at] if at >= 0 else own for at, own in zip(places, phrases, strict=True)]
         return phrases
 

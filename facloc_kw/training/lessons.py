@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['VIEWS', 'Labelled', 'document_number', 'read_gold', 'labels_of', 'analysed', 'Lesson', 'View', 'corpus_of', 'study']
 
-# %% ../../nbs/source/training/lessons.ipynb #c2b6768a
+# %% ../../nbs/source/training/lessons.ipynb #a012bcd4
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -14,13 +14,14 @@ import numpy as np
 
 from ..batches import Analysis, tag
 from ..candidates import usage as u
+from ..candidates.synonyms import Phrases, by_main_names
 from ..corpus import Corpus
 from ..documents import Document, as_document, rows_of
 from ..learned.facts import Facts
 from ..learned.features import Layout, features_of
 from ..selection.settings import Settings
 
-# %% ../../nbs/source/training/lessons.ipynb #ca97b9ad
+# %% ../../nbs/source/training/lessons.ipynb #f03b2557
 class Labelled(NamedTuple):
     "A document and its gold keywords."
 
@@ -47,7 +48,8 @@ def read_gold(records: Iterable[Any]) -> Iterator[Labelled]:
 def labels_of(analysis: Analysis, gold: Sequence[Labelled], settings: Settings) -> tuple[np.ndarray, np.ndarray]:
     "Which candidates are right, and the identities of the gold keywords that are not candidates."
     found, own = analysis.candidates, [gold[place].keywords for place in analysis.places]
-    keys = settings.units.finder.identities([phrase for phrases in own for phrase in phrases], analysis.language)
+    typed, language = Phrases(phrase for phrases in own for phrase in phrases), analysis.language
+    keys = settings.units.finder.identities(by_main_names(typed, settings.lists.synonyms, language), language)
     # Adding the document's number to a key keeps each document's phrases apart from the others'.
     wanted = keys + np.repeat(np.arange(len(own)), list(map(len, own)))[:, None]
     offered = found.identity + np.repeat(np.arange(len(own)), np.diff(found.bounds))
