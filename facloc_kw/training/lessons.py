@@ -111,7 +111,7 @@ def _lesson(
     )
     return Lesson(*(column[kept] for column in columns), np.zeros(kept.sum(), np.uint8), absent)  # type: ignore[call-arg]
 
-# %% ../../nbs/source/training/lessons.ipynb #8e2efe5b
+# %% ../../nbs/source/training/lessons.ipynb #724373a7
 class View(NamedTuple):
     "A way to show a gold set: how many documents form each corpus, and what is done to them."
 
@@ -129,7 +129,8 @@ def _shown(gold: Sequence[Labelled], view: View, rng: np.random.Generator) -> li
     shown = []
     for (text, title), keywords in gold:
         if view.prefaced and rng.random() < len(text) / _LONG / 4 - 0.25:
-            preface = gold[int(rng.integers(len(gold)))].document.text[: min(len(text) // 10, rng.integers(_PREFACE) + 50)]
+            other = gold[int(rng.integers(len(gold)))].document.text
+            preface = other[: min(len(text) // 10, int(rng.integers(_PREFACE)) + 50)]
             text = f"{preface}\n{text}"
         if not view.titled:
             text, title = f"{title}\n{text}" if title and rng.random() < 0.4 else text, ""
