@@ -18,9 +18,10 @@ from typing import Any
 
 from .registration import add_command
 
-# %% ../../nbs/source/cli/speed_command.ipynb #30de5ad0
+# %% ../../nbs/source/cli/speed_command.ipynb #6bfa33a1
 PARTS = {
     "peers": ("speed_library:peers", "batches beside other extractors and MeCab alone; needs the 'peers' extra"),
+    "presets": ("speed_library:presets", "each preset, and a large vocabulary, against the default"),
     "call": ("speed_library:call", "one warm call on an abstract"),
     "interfaces": ("speed_library:interfaces", "each Python interface, on short and long documents"),
     "solver": ("speed_library:solver", "the fast solver against the literal MIP"),
@@ -28,6 +29,7 @@ PARTS = {
     "startup": ("speed_processes:startup", "import, --help, and a whole process for one abstract"),
     "first-run": ("speed_processes:first_run", "a new, read-only install"),
     "formats": ("speed_processes:formats", "the command, for each format in and out"),
+    "overview": ("speed_processes:overviews", "the overview command against extract"),
     "long": ("speed_processes:long_document", "one document of a million characters"),
     "rows": ("speed_processes:rows", "100,000 rows through the command"),
     "jobs": ("speed_processes:jobs", "two jobs against one, on two cores and by the clock"),
@@ -59,7 +61,7 @@ def machine() -> dict[str, Any]:
         "packages": versions,
     }
 
-# %% ../../nbs/source/cli/speed_command.ipynb #96c5c540
+# %% ../../nbs/source/cli/speed_command.ipynb #c71bedf8
 def _line(row: dict[str, Any]) -> str:
     value = f"{row['value']:,.0f}" if row["value"] >= 100 else f"{row['value']:.3g}"
     verdict = f"{'met' if row['met'] else 'MISSED'}: {row['target']}" if row["target"] else ""
@@ -88,7 +90,7 @@ def run_speed(args: argparse.Namespace) -> int:
     command = " ".join(["facloc-kw speed", *args.parts, f"--size {args.size:g} --repeats {args.repeats}"])
     record = {"command": command, "date": date.today().isoformat(), "machine": machine()}
     with TemporaryDirectory() as folder:
-        work = Workload(Path(folder), args.size, args.repeats)
+        work = Workload(Path(folder), args.size, args.repeats, args.gold)
         for part in parts:
             home, summary = PARTS[part]
             print(f"{part}: {summary}", flush=True)
@@ -124,4 +126,5 @@ def add_speed_command(commands: Any) -> None:
     add("parts", nargs="*", metavar="PART", help="the parts to run, or all (default: all but million)")
     add("-o", "--output", default="speed.json", metavar="FILE", help="the results file (default: speed.json)")
     add("--size", type=float, default=1.0, metavar="SHARE", help="the share of each input to use (default: 1)")
-    add("--repeats", type=int, default=3, metavar="N", help="turns for each rival; the best counts (default: 3)")
+    add("--repeats", type=int, default=5, metavar="N", help="turns for each rival; the median counts (default: 5)")
+    add("--gold", type=Path, metavar="FOLDER", help="a folder with qiita.test.jsonl, to time blog posts too")

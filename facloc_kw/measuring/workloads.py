@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ROW_CHARACTERS', 'Record', 'made_up_rows', 'Workload']
 
-# %% ../../nbs/source/measuring/workloads.ipynb #807e87d8
+# %% ../../nbs/source/measuring/workloads.ipynb #98384e4a
 import json
 import math
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 from ..benchmarks import load_benchmark
+from .training_sets import read_records, sets_in
 
 # %% ../../nbs/source/measuring/workloads.ipynb #aedd0ea9
 ROW_CHARACTERS = 300
@@ -35,7 +36,7 @@ def made_up_rows(text: str, count: int) -> Iterator[str]:
         for start in random.integers(len(text) - ROW_CHARACTERS + 1, size=min(rows_a_round, count - done)):
             yield varied[start : start + ROW_CHARACTERS]
 
-# %% ../../nbs/source/measuring/workloads.ipynb #cce45a8d
+# %% ../../nbs/source/measuring/workloads.ipynb #8b2be778
 Record = dict[str, Any]
 
 
@@ -50,7 +51,8 @@ class Workload:
 
     folder: Path
     size: float = 1.0
-    repeats: int = 3
+    repeats: int = 5
+    gold: Path | None = None  # A folder of further sets, as NAME.test.jsonl.
 
     def scaled(self, amount: int) -> int:
         "This run's share of `amount`."
@@ -58,7 +60,8 @@ class Workload:
 
     def records(self, benchmark: str) -> list[Record]:
         "Test documents of a benchmark, with their gold keywords."
-        records = _records(benchmark, "test")
+        path = sets_in(self.gold, "test").get(benchmark)
+        records = read_records(path) if path else _records(benchmark, "test")
         return records[: max(2, self.scaled(len(records)))]
 
     def short_and_long(self) -> dict[str, list[Record]]:
