@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Function', 'wide', 'kernel', 'step']
 
-# %% ../nbs/source/compiled.ipynb #65b30dbc
+# %% ../nbs/source/compiled.ipynb #d809248b
+import os
 import sys
 import time
 import zlib
@@ -17,7 +18,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import config, event
-from numba.core.caching import FunctionCache, NullCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
 from numba.core.runtime import rtsys
 
 # %% ../nbs/source/compiled.ipynb #56ad2ba2
@@ -43,8 +44,20 @@ def _ingredients(code: CodeType, scope: dict[str, Any]) -> Iterator[Any]:
 def _checksum(function: FunctionType) -> int:
     return zlib.crc32(repr([*_ingredients(function.__code__, function.__globals__), config.BOUNDSCHECK]).encode())  # type: ignore[attr-defined]
 
-# %% ../nbs/source/compiled.ipynb #920bcff3
+# %% ../nbs/source/compiled.ipynb #23bef0fb
+class _FilledFolder(UserProvidedCacheLocator):
+    def ensure_cache_path(self) -> None:
+        if not os.path.isdir(self.get_cache_path()):
+            super().ensure_cache_path()
+
+
+class _Locating(CompileResultCacheImpl):
+    _locator_classes = [_FilledFolder, *CompileResultCacheImpl._locator_classes]
+
+
 class _Cache(FunctionCache):
+    _impl_class = _Locating
+
     def load_overload(self, signature: Any, target_context: Any) -> Any:
         # numba would first import all its compiler's libraries, SciPy among them, which doubles the start-up time.
         # Finished code needs only the runtime.
@@ -88,7 +101,7 @@ def step(function: Function) -> Function:
 # numba compiles a function again for each width of integer that it is passed; this widens one to the usual.
 wide = cast(Callable[[Any], int], numba.int64)
 
-# %% ../nbs/source/compiled.ipynb #8e5d0e4d
+# %% ../nbs/source/compiled.ipynb #9271770e
 _ONCE = "facloc-kw: compiling for this machine; this takes some seconds, once"
 _EVERY_RUN = (
     "facloc-kw: compiling, which takes some seconds in every run, as no cache folder is writable; "
@@ -107,7 +120,7 @@ class _CompileNotice(event.Listener):
         if self.spoken or not dispatcher.py_func.__module__.startswith("facloc_kw."):
             return
         self.started = self.started or time.monotonic()
-        self.kept |= not isinstance(dispatcher._cache, NullCache)
+        self.kept |= os.access(dispatcher._cache.cache_path or "", os.W_OK)
         if time.monotonic() - self.started > 0.5:
             print(_ONCE if self.kept else _EVERY_RUN, file=sys.stderr)
             self.spoken = True

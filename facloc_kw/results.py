@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-# %% ../nbs/source/results.ipynb #94c68763
+# %% ../nbs/source/results.ipynb #051c157c
 class _FromChoices:
     __slots__ = "key", "_choices", "_place"
     key: int
@@ -56,6 +56,9 @@ class Keyword(_FromChoices):
     def __iter__(self) -> Iterator[Any]:
         return iter((self.text, self.score, self.spans, self.title_spans, self.represents))
 
+    def __len__(self) -> int:
+        return len(self._fields)
+
     def __getitem__(self, index: Any) -> Any:
         return tuple(self)[index]
 
@@ -65,7 +68,10 @@ class Keyword(_FromChoices):
     def _asdict(self) -> dict[str, Any]:
         return dict(zip(self._fields, self, strict=True))
 
-# %% ../nbs/source/results.ipynb #8d99f6fd
+
+Sequence.register(Keyword)  # With `_fields`, this is how pandas knows a record.
+
+# %% ../nbs/source/results.ipynb #0ea565b2
 @dataclass(slots=True, repr=False)
 class Result(Sequence[Keyword]):
     """The keywords of one document, best first. `phrase in result` holds for any spelling of one of them.
@@ -96,7 +102,9 @@ class Result(Sequence[Keyword]):
         )
 
     def __contains__(self, item: object) -> bool:
-        return _place_among(self, item, self.phrases) is not None if isinstance(item, str) else item in self.keywords
+        if not isinstance(item, str):
+            return item in self.keywords
+        return _place_among(self, item, [one for keyword in self for one in _spellings(self, keyword)]) is not None
 
     @overload
     def __getitem__(self, index: int) -> Keyword: ...

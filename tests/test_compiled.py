@@ -37,3 +37,12 @@ def test_a_disabled_compiler_is_refused_by_name(tmp_path):
     command = [sys.executable, "-m", "facloc_kw", "extract", "--sample"]
     refused = subprocess.run(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}, capture_output=True, text=True)
     assert refused.returncode and "unset NUMBA_DISABLE_JIT" in refused.stderr and "Traceback" not in refused.stderr
+
+
+def test_a_filled_cache_is_read_where_nothing_can_be_written(tmp_path):
+    (tmp_path / "limits.py").write_text("MOST = 1")
+    (tmp_path / "program.py").write_text(PROGRAM + "most()\nprint(len(most.stats.cache_hits))")
+    assert run(tmp_path).stdout == "0\n1\n"
+    # An administrator may write anywhere, so numba's own test of the folder is made to fail.
+    (tmp_path / "limits.py").write_text("import tempfile\ntempfile.TemporaryFile = lambda dir: open(dir)\nMOST = 1")
+    assert run(tmp_path).stdout == "1\n1\n"

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['RECIPES', 'parts_of', 'materials', 'fit_language', 'calibrate']
 
-# %% ../../nbs/source/measuring/calibration.ipynb #0cea02f7
+# %% ../../nbs/source/measuring/calibration.ipynb #52b1299c
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import cache
@@ -20,19 +20,19 @@ from ..learned.model import Model
 from ..learned.network import Weights
 from .opinion_recipe import OPINIONS
 from .recipes import DEFAULT, TAGS, Part, Recipe
-from .training_sets import grown, sets_in, training_records
+from .training_sets import DERIVED, sets_in, training_records
 from ..selection.settings import Settings
 from ..training import Material, fit_weights, material
 from ..training.descent import untrained
 from ..training.lessons import Lesson, document_number, read_gold
 
-# %% ../../nbs/source/measuring/calibration.ipynb #43d50bcf
+# %% ../../nbs/source/measuring/calibration.ipynb #90946538
 RECIPES = {"default": DEFAULT, "tags": TAGS, "opinions": OPINIONS}
 _UNUSED = {"chabsa", "wikipedia_links"}  # Opinion targets and link anchors, which helped no preset.
 
 
 def _source(name: str) -> str:
-    return name.removesuffix(", grown")
+    return name.partition(", ")[0]
 
 
 @cache
@@ -51,7 +51,7 @@ def parts_of(recipe: Recipe, language: str, folder: Path | None) -> dict[str, Pa
         name: Part(1) for name in present if name not in known | _UNUSED and _language_of(name, folder) == language
     }
 
-# %% ../../nbs/source/measuring/calibration.ipynb #dfde543a
+# %% ../../nbs/source/measuring/calibration.ipynb #1e7bad7e
 class _Studied(NamedTuple):
     material: Material
     drawn_from: dict[str, list[int]]
@@ -60,7 +60,7 @@ class _Studied(NamedTuple):
 @cache
 def _studied(name: str, language: str, preset: str, layout: Layout, folder: Path | None) -> _Studied:
     records, gold, drawn_from = training_records(_source(name), language, folder), [], defaultdict(list)
-    for record in records if name == _source(name) else grown(records):
+    for record in records if name == _source(name) else DERIVED[name.partition(", ")[2]](records, language):
         for labelled in read_gold([record]):
             gold.append(labelled)
             drawn_from[str(record.get("source")).partition(".")[0]].append(document_number(labelled))

@@ -48,7 +48,7 @@ _NOTEBOOKS = {module.__name__ for module in (corpus_features, phrase_features, u
 OF_NOUN_PHRASES = [name for name, feature in FEATURES.items() if feature.home in _NOTEBOOKS]
 _USED = [name for name in OF_NOUN_PHRASES if name not in RETIRED]
 
-# %% ../../nbs/source/measuring/recipes.ipynb #1028ceba
+# %% ../../nbs/source/measuring/recipes.ipynb #9062bd03
 _TAGS, _CROWD = 1, 2  # Other tastes.
 
 DEFAULT = Recipe(
@@ -56,8 +56,10 @@ DEFAULT = Recipe(
     {
         "ja": {
             "kaken": _ours(3), "jnlp": _ours(0.9), "jnlp_papers": _ours(0.3), "wikinews_ja": _ours(2.6),
-            "everyday": _ours(0.4), "remarks": _ours(0.12), "jsai": Part(1.6), "syllabus_tsukuba": Part(1.3),
-            "textbook": Part(0.7), "notes_links": Part(0.7), "mixed_ja": Part(1.3), "law_captions": Part(0.25),
+            "everyday": _ours(0.4), "remarks": _ours(0.12), "jsai": Part(1.9), "syllabus_tsukuba": Part(1.7),
+            "textbook": Part(0.7), "notes_links": Part(0.7), "mixed_ja": Part(1.3), "law_captions": Part(1),
+            "kpcrowd, headlined": Part(1.3, language="en"), "everyday, headlined": _ours(0.4),
+            "blog_hobby, headlined": Part(0.6),
             "qiita": Part(0.3, _TAGS), "blog_hobby": Part(0.3, _TAGS),
         },
         "en": {
