@@ -47,11 +47,13 @@ def as_document(item: Any) -> Document:
         raise ValueError(f"a document may have {MAX_CHARACTERS:,} characters and this one has {size:,}: split it")
     return tuple.__new__(Document, (text, title))  # Thrice as fast as Document(…).
 
-# %% ../nbs/source/documents.ipynb #6a3ebb69
+# %% ../nbs/source/documents.ipynb #2ad9e970
 def rows_of(items: Iterable[Any]) -> Iterable[Any]:
     "The members of a list, a pandas or polars Series or DataFrame, a `datasets.Dataset`, or any other collection."
     if isinstance(items, str | bytes | Mapping):
         raise TypeError(f"expected a collection of documents, not one {type(items).__name__}: put it in a list")
+    if type(items).__name__ == "LazyFrame":
+        raise TypeError("expected a collection of documents, not a LazyFrame: call its collect()")
     if hasattr(items, "itertuples") and hasattr(items, "to_dict"):
         return items.to_dict("records")
     return items.iter_rows(named=True) if hasattr(items, "iter_rows") else items

@@ -80,13 +80,13 @@ class _Desk:
     def choose(self, _: int) -> _Chosen:
         return _choose(self.extractor, self.kept.popleft())
 
-# %% ../nbs/source/extractor.ipynb #a0ec9cff
+# %% ../nbs/source/extractor.ipynb #28403eb4
 class Extractor(Settings):
     "Chooses keywords. Documents are strings, or records with `text` and an optional `title`."
 
     def __repr__(self) -> str:
         changed = (field.name for field in dataclasses.fields(self) if getattr(self, field.name) != field.default)
-        return f"Extractor({', '.join(f'{name}={getattr(self, name)!r}' for name in changed)})"
+        return f"Extractor({', '.join(f'{name}={repr(getattr(self, name))[:200]}' for name in changed)})"
 
     def replace(self, **options: Any) -> Self:
         "A copy with some options changed."

@@ -36,7 +36,7 @@ def output_gains(analysis: Analysis, relations: Relations, settings: Settings) -
     gains = probabilities(features_of(facts, weights.layout), weights)
     return gains * discount(facts) if (discount := settings.stages.discount) else gains
 
-# %% ../../nbs/source/selection/objective.ipynb #028f8f1c
+# %% ../../nbs/source/selection/objective.ipynb #5844763b
 class Posed(NamedTuple):
     "The programs of an analysis, the output gains in them, each document's pruned candidates, and their spellings."
 
@@ -53,7 +53,7 @@ def pose_gains(analysis: Analysis, relations: Relations, gains: np.ndarray, sett
     "The program for each document of an analysis, given its output gains."
     preset, bounds, excluded = settings.stages, analysis.candidates.bounds, excluded_by(analysis, settings)
     lam = 0.5 if settings.lam is None else float(settings.lam)
-    gains = favoured(analysis, settings.lists.seeds, gains * ~excluded)
+    gains = favoured(analysis, settings.lists.read_in(analysis.language).seeds, gains * ~excluded)
     bar_lesser_names(relations.defined, gains, state := constraints(analysis, settings, excluded, gains))
     weights = settings.weights(analysis.language.code) if preset.fitted else None
     fitted = None if settings.output_gain else weights  # Some weights are on the scale of the network's gains.
@@ -65,8 +65,11 @@ def pose_gains(analysis: Analysis, relations: Relations, gains: np.ndarray, sett
         assert weights
         links, unearned = related_links(gains, *relations, weights.representation)
         opening, pruned = (1 - lam) * gains - lam * unearned, np.zeros(len(analysis.documents), int)
-        standing = ((analysis.usage.phrases[:, ALONE] > 0) | bool(settings.vocabulary)) & (state != BARRED)
-        worth = worthy(bounds, gains, standing, fitted.junk[0] if fitted and not settings.vocabulary else -np.inf)
+        # A text is no shorter for what the user's limits rule out.
+        limited = settings.vocabulary or settings.max_words or settings.max_chars or settings.min_score
+        standing = (analysis.usage.phrases[:, ALONE] > 0) | bool(settings.vocabulary)
+        standing &= (state != BARRED) | (gains < (settings.min_score or -np.inf))
+        worth = worthy(bounds, gains, standing, fitted.junk[0] if fitted and not limited else -np.inf)
     unsized = Programs(bounds, opening, links._replace(gain=lam * links.gain), state, *np.zeros((2, len(pruned)), int))
     cost = fitted.opening_cost[0] if fitted else _UNFITTED_COST * (1 - lam)
     return Posed(sized(unsized, gains, worth, cost, lam, settings), gains, pruned, speller(analysis, settings))
