@@ -80,7 +80,8 @@ def test_jsonl_equals_the_api(run):
     assert same_as(Extractor(k=3).fit_extract(TEXTS), captured) and "--no-corpus" in captured.err
     assert [json.loads(line)["id"] for line in captured.out.splitlines()] == ["000", "001", "002", "003"]
     captured = run("extract in.jsonl -k auto --max-k 2 --no-corpus --format jsonl -q")
-    assert same_as(Extractor(k="auto", max_k=2).extract_many(TEXTS), captured) and not captured.err
+    assert same_as(Extractor(k="auto", max_k=2).extract_many(TEXTS), captured)
+    assert captured.err == "facloc-kw: warning: in.jsonl: no text in 1 of 4 rows (line 2)\n"
 
 
 def test_every_extractor_option_has_a_flag():
@@ -371,3 +372,17 @@ def test_pipes_on_windows(monkeypatch):
         assert main(["extract", "in.jsonl", "--format", "csv"]) == 0 and received.read(3) == b"id,"
         pipe.is_closed = True
         assert main(["extract", "in.jsonl", "--format", "csv"]) == 141
+
+
+@pytest.mark.parametrize("command", ["extract", "overview"])
+def test_a_report_does_not_show_the_columns_that_the_workbook_hides(command):
+    book = openpyxl.Workbook()
+    for row in [["text", "name", "phone", "town"], [TEXTS[0], "Jane Roe", "555-0100", "Otaru"]]:
+        book.active.append(row)
+    book.active.column_dimensions.group("B", "C", hidden=True)
+    book.save("a.xlsx")
+    assert main([command, "a.xlsx", "-o", "a.html"]) == 0
+    page = Path("a.html").read_text("utf-8")
+    assert "Otaru" in page and "Jane Roe" not in page and "555-0100" not in page
+    assert main(["overview", "a.xlsx", "--by", "name", "-o", "by.html"]) == 0
+    assert "Jane Roe" in Path("by.html").read_text("utf-8")

@@ -87,12 +87,18 @@ def test_json_that_is_read_in_part():
     assert (
         "'title' first comes in line 61" in texts("a.jsonl", '{"text": "a"}\n' * 60 + '{"text": "b", "title": "c"}')[1]
     )
-    assert texts("a.jsonl", '{"id": 1, "text": ""}')[1] == "a.jsonl: no text in 1 of 1 row"
+    assert texts("a.jsonl", '{"id": 1, "text": ""}')[1] == "a.jsonl: no text in 1 of 1 row (line 1)"
+
+
+def test_rows_of_units_and_totals_are_named():
+    found, said = texts("a.csv", "id,text,amount\n, ,(yen)\n1,The pump leaks,3\n2,The fan rattles,4\nTotal,,7\n")
+    assert found[1:3] == ["The pump leaks", "The fan rattles"] and said == "a.csv: no text in 2 of 4 rows (row 2, 5)"
 
 
 def test_a_row_without_the_text_field_and_a_rival_column():
     found, said = texts("a.jsonl", '{"text": "ice"}\n{"txt": "snow"}\n{"text": null}\n')
-    assert found == ["ice", "", ""] and said == "a.jsonl, line 2: this row has no 'text', only 'txt'"
+    assert found == ["ice", "", ""]
+    assert said == "a.jsonl, line 2: this row has no 'text', only 'txt'\na.jsonl: no text in 2 of 3 rows (line 2, 3)"
     assert "not from '理由'" in texts("a.csv", "回答,理由\nはい,配送が早く、梱包も丁寧だった。\n")[1]
     assert texts("a.csv", "回答,理由\nはい,配送が早く、梱包も丁寧だった。\n", text_column="回答") == (["はい"], "")
 

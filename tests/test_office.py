@@ -227,6 +227,35 @@ def test_mail_keeps_answers_between_quotations_and_what_is_forwarded():
     assert read("a.eml", mail(forwarded, "Fwd: Pump").as_bytes()) == ("Pump", "See this.\n\nIt leaks.")
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "議題です。\n\n----------------\n1. 冷凍設備の更新\n2. 倉庫の移転\n----------------",
+        "Agenda follows.\n\n--\nItem one is the heat pump.\n--\nItem two is the fuel cell.",
+        "Travel plan:\n\nFrom: Tokyo\nTo: Osaka\nDate: 3 May\n\nPlease book the train.",
+        "請求書は次の方法で送ります。\n経理部から送信\n倉庫でも受け取れます。",
+        "ご案内です。\n\n==========\n日時 4月1日\n議題 冷凍設備の更新\n連絡先 03-1111-2222\n==========",
+        "フォームから届きました。\n\n----------\nメール: s@example.com\n【お問い合わせ内容】電池の膨張\n----------",
+    ],
+    ids=["ruled agenda", "dashes", "itinerary", "sent from a department", "notice", "form"],
+)
+@pytest.mark.parametrize(
+    "signature", ["", "\n\n━━━━━━━━━━\n佐藤\nTEL 03-1234-5678\n━━━━━━━━━━", "\n\n--\nJo\njo@example.com"]
+)
+def test_mail_keeps_what_only_looks_like_a_signature_or_a_quotation(body, signature):
+    assert read("a.eml", mail(body + signature, "Plans").as_bytes())[1] == body
+
+
+@pytest.mark.parametrize("subject", ["[team:123] FW: Pump", "[External] Fwd: Pump", "【社外】転送: Pump"])
+def test_a_tag_in_the_subject_does_not_hide_a_forwarded_mail(subject):
+    body = "See this.\n\n-----Original Message-----\nFrom: Jane\nSent: Monday\n\nIt leaks."
+    assert read("a.eml", mail(body, subject).as_bytes())[1] == "See this.\n\nIt leaks."
+
+
+def test_a_year_before_a_quotation_is_no_attribution():
+    assert "予算案" in read("a.eml", mail("2024年度の予算案は次の通り:\n> 設備費\n以上").as_bytes())[1]
+
+
 def test_a_contact_form_is_no_quotation():
     form = "フォームから届きました。\n\n差出人：佐藤\n件名：電池\n日時：4月1日\n\n電池が切れました。"
     assert read("a.eml", mail(form, "お問い合わせ").as_bytes())[1].endswith("電池が切れました。")

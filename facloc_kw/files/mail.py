@@ -15,18 +15,25 @@ from .articles import Article, counted, paragraphs, some_of
 from .decoding import UNDECODABLE, decoded, read_whole
 from .web_pages import html_article
 
-# %% ../../nbs/source/files/mail.ipynb #6b8137b5
+# %% ../../nbs/source/files/mail.ipynb #11306671
 _HEADER = r"(?:From|Sent|Date|To|Cc|Subject|差出人|送信者|送信日時|日時|日付|宛先|件名) ?[:：].*\n"
 _RULE = r"(?:-{2,} ?(?:Original Message|Forwarded message|元のメッセージ|転送メッセージ) ?-{2,}\n+|_{20,}\n+)"
 _EARLIER_MAIL = re.compile(rf"^(?:{_RULE}(?:{_HEADER}\n?)+|(?=From|差出人|送信者)(?:{_HEADER}\n?){{3,}})", re.M | re.I)
 _WHO_WROTE = (
-    r"(?:On .{5,200}(?:\n.{0,100})?wrote:|\d{4}[年/].{5,200}[:：]"
+    r"(?:On .{5,200}(?:\n.{0,100})?wrote:|\d{4}[年/] ?\d.{4,200}[:：]"
     r"|.{0,200}(?:wrote|writes|書きました|のメール|@[\w.-]+>) ?[:：])"
 )
 _QUOTED = re.compile(rf"^(?:{_WHO_WROTE}\s*\n)?(?:[ \t]*[>＞].*\n)+", re.M)
-_SIGNATURE = re.compile(r"^(?:-- \n|--\n(?=(?:.*\n){1,8}\Z)|(?:Sent from my \w+|\w+から送信)\n)", re.M)
-_RULED_END = re.compile(r"^[-=*_━─＝＊]{10,}\n(?:(?!(?:\S+ ){8})[^。\n]{0,80}\n){1,12}\Z", re.M)
+_SIGNATURE = re.compile(r"^(?:-- \n|(?:Sent from my \w+|(?:iPhone|iPad|Android|\w*スマートフォン)から送信)\n)", re.M)
+_DRAWN_RULE = r"(?:--|[-=*_━─＝＊]{10,})\n"
+_SHORT_LINE = rf"(?!{_DRAWN_RULE}|(?:\S+ ){{8}})[^。\n]{{0,80}}\n"
+_RULED_END = re.compile(rf"^{_DRAWN_RULE}(?:{_SHORT_LINE}){{1,12}}(?:{_DRAWN_RULE})?\Z", re.M)
 _CONTACT = re.compile(r"\w@\w|\d{2,4}-\d{2,4}-\d{4}")
+_NOTICE = re.compile(
+    r"^[^\w\n]*(?:日時|場所|会場|議題|件名|本文|\w*(?:内容|意見|要望)|when|where|agenda|subject|message|comments?)\b",
+    re.M | re.I,
+)
+_SENT = re.compile("^(?:Sent|送信日時)|Original Message|Forwarded message|元のメッセージ|転送メッセージ", re.M | re.I)
 
 
 def _own_words(text: str, is_reply: bool, is_forward: bool) -> str:
@@ -34,11 +41,15 @@ def _own_words(text: str, is_reply: bool, is_forward: bool) -> str:
     if is_forward:
         return re.sub("(?m)^(?:> ?)+", "", _EARLIER_MAIL.sub("", text)).strip()
     is_reply = is_reply or "-Original Message-" in text
-    text = _EARLIER_MAIL.split(text, 1)[0] if is_reply else _EARLIER_MAIL.sub("", text)
+    if is_reply:
+        text = _EARLIER_MAIL.split(text, 1)[0]
+    text = _EARLIER_MAIL.sub(lambda headers: "" if _SENT.search(headers[0]) else headers[0], text)
     text = _QUOTED.sub("\n", text).rstrip() + "\n"
     text = _SIGNATURE.split(text, 1)[0].rstrip() + "\n"
     ruled = _RULED_END.search(text)  # A Japanese signature is an address under a rule.
-    return (text[: ruled.start()] if ruled and _CONTACT.search(ruled[0]) else text).strip()
+    if ruled and _CONTACT.search(ruled[0]) and not _NOTICE.search(ruled[0]):
+        text = text[: ruled.start()]
+    return text.strip()
 
 # %% ../../nbs/source/files/mail.ipynb #bb6a8a6e
 def _body(part: Any, encoding: str | None, is_forward: bool) -> str:
@@ -59,7 +70,7 @@ def _body(part: Any, encoding: str | None, is_forward: bool) -> str:
         )
     return text
 
-# %% ../../nbs/source/files/mail.ipynb #f2d1b1a0
+# %% ../../nbs/source/files/mail.ipynb #ec44f2fc
 MAX_MAIL_BYTES = 200_000_000
 _PREFIXES = re.compile(r"(?:\s*(?:(?:re|fwd?|返信|転送)(?:\[?\d+\]?)?\s*[:：]|\[[\w.-]+[: ]\d+\]))*", re.I)
 
@@ -88,7 +99,7 @@ def read_mail(source: BinaryIO, encoding: str | None = None) -> Article:
         raise ValueError("this mail is encrypted: save its text from your mail program")
     subject = _subject(mail)
     title = _PREFIXES.sub("", subject, 1).strip()
-    is_forward = bool(re.match(r"\s*(fwd?|転送)\s*[:：]", subject, re.I))
+    is_forward = bool(re.match(r"(?:\s|[\[【][^\]】]*[\]】])*(fwd?|転送)\s*[:：]", subject, re.I))
     is_reply = "in-reply-to" in mail or bool(re.search(r"(?:\bre|返信)[\[\]\d ]*[:：]", subject, re.I))
     parts = [part for kind in ("plain", "html") if (part := mail.get_body([kind])) is not None]
     body = next(filter(str.strip, (_body(part, encoding, is_forward) for part in parts)), "")

@@ -66,10 +66,11 @@ def write_overview(summary: Overview, name: str, out: BinaryIO) -> None:
     else:
         FORMATS[name].write(iter([json_lines(summary.to_dicts())]), (), out)
 
-# %% ../../nbs/source/files/overviews.ipynb #30c2170c
+# %% ../../nbs/source/files/overviews.ipynb #b08505b7
 def cells_of(record: Record, by: str | None) -> dict[str, Any]:
     "A record's other columns, and the one to group by even if that holds its title or id."
-    return record.fields | {by: record.cells[by]} if by in record.cells else record.fields
+    shown = {name: cell for name, cell in record.fields.items() if name not in record.origin.hidden}
+    return shown | {by: record.cells[by]} if by in record.cells else shown
 
 
 def _render_report(by: str | None, pairs: Pairs, columns: Sequence[str]) -> list[Any]:

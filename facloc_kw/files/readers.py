@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAMPLE', 'Listener', 'blamed_on', 'Origin', 'Record', 'read_records', 'read_documents', 'read_rows']
 
-# %% ../../nbs/source/files/readers.ipynb #2afa64e5
+# %% ../../nbs/source/files/readers.ipynb #189325ad
 import math
 import os
 import re
@@ -19,7 +19,7 @@ from typing import Any, BinaryIO, NamedTuple, Protocol
 
 import facloc_kw
 from ..documents import MAX_CHARACTERS, Document, as_document
-from .articles import Article, counted
+from .articles import Article, counted, some_of
 from .columns import Columns, Layout, choose_columns, rival_columns, text_columns, unused_name
 from .kinds import EXTENSIONS as EXTENSIONS
 from .kinds import PROSE, STDIN, TABLES, kind_of, list_files
@@ -47,7 +47,7 @@ def blamed_on(name: str) -> Iterator[None]:
     except Exception as error:  # On a damaged file, the zip and XML parsers raise all kinds.
         raise ValueError(f"{name}: the file is damaged ({type(error).__name__}: {error})") from error
 
-# %% ../../nbs/source/files/readers.ipynb #ca31718b
+# %% ../../nbs/source/files/readers.ipynb #e1aedcb8
 class Origin(NamedTuple):
     "Where records came from: the file, its subfolder if it was found in a folder, and its own `keywords`."
 
@@ -57,6 +57,7 @@ class Origin(NamedTuple):
     sheet: str | None = None
     header_row: int = 0
     keywords: list[str] | None = None
+    hidden: frozenset[str] = frozenset()
 
 
 class Record(NamedTuple):
@@ -118,13 +119,13 @@ def _row_document(row: Row, columns: Columns, layout: Layout) -> Document:
     document = Document(_as_text(row.cells, columns.text), _as_text(row.cells, columns.title))
     return as_document(document) if len(document.text) + len(document.title) > MAX_CHARACTERS else document
 
-# %% ../../nbs/source/files/readers.ipynb #b427d06f
+# %% ../../nbs/source/files/readers.ipynb #9026345f
 def _table_records(
     table: Table, origin: Origin, place: str, layout: Layout, alone: bool, listener: Listener
 ) -> Iterator[Record]:
     columns = origin.columns
     source = {} if alone else {unused_name("source", table.names): place}
-    count = textless = 0
+    count, textless = 0, []
     for count, row in enumerate(table.rows, 1):
         where = f"{place}, {table.unit} {row.number}"
         try:
@@ -133,15 +134,16 @@ def _table_records(
             document, problem = Document(""), str(error)
         if not problem and row.cells and columns.text not in row.cells:
             listener.warn(f"{where}: this row has no {columns.text!r}, only {', '.join(map(repr, row.cells))}")
-        textless += not (problem or document.text or document.title)
+        if not (problem or document.text.strip() or document.title.strip()):
+            textless.append(row.sheet_row or row.number)
         id = row.cells.get(columns.id)  # type: ignore[arg-type]
         if id is None or id == "" or id != id:
             number = row.sheet_row - table.header_row if row.sheet_row else count
             id = number if alone and columns.id is None else f"{place}:{number if columns.id is None else row.number}"
         yield Record(id, document, source | row.cells, where, problem, origin, row.sheet_row)
     if textless:
-        say = listener.warn if textless == count else listener.note
-        say(f"{place}: no text in {textless:,} of {counted(count, 'row')}")
+        unit = "row" if row.sheet_row else table.unit
+        listener.warn(f"{place}: no text in {len(textless):,} of {counted(count, 'row')} ({unit} {some_of(textless)})")
 
 # %% ../../nbs/source/files/readers.ipynb #9ae525d9
 def _announced(table: Table, columns: Columns, place: str, layout: Layout, listener: Listener) -> Table:
@@ -155,7 +157,7 @@ def _announced(table: Table, columns: Columns, place: str, layout: Layout, liste
         listener.note(reading + (f" and the title from {columns.title!r}" if columns.title else ""))
     return table._replace(rows=chain(head, table.rows))
 
-# %% ../../nbs/source/files/readers.ipynb #36a999e2
+# %% ../../nbs/source/files/readers.ipynb #991bfaa6
 SAMPLE = str(Path(facloc_kw.__file__).parent / "data" / "sample.txt")
 _NAMES = {STDIN: "stdin", SAMPLE: "sample"}
 
@@ -195,7 +197,7 @@ def _file_records(origin: Origin, layout: Layout, alone: bool, listener: Listene
             for table, tables in _with_text(list(TABLES[kind](source, layout)), name, layout, listener):
                 columns, place = choose_columns(table.names, layout), _place(name, table)
                 table = _announced(table, columns, place, layout, listener)
-                origin = Origin(path, origin.folder, columns, table.sheet, table.header_row)
+                origin = Origin(path, origin.folder, columns, table.sheet, table.header_row, hidden=table.hidden)
                 yield from _table_records(table, origin, place, layout, alone and tables == 1, listener)
             return
         article = PROSE[kind](source, layout)

@@ -23,7 +23,7 @@ from facloc_kw.files.columns import (
     text_columns,
 )
 
-# %% ../../nbs/source/files/tables.ipynb #d0e99b4a
+# %% ../../nbs/source/files/tables.ipynb #5bc971b6
 MAX_LINE_CHARACTERS = 7 * MAX_CHARACTERS  # JSON may spell a character with six.
 HEAD_ROWS = 50
 
@@ -46,6 +46,7 @@ class Table(NamedTuple):
     unit: str = "line"
     sheet: str | None = None
     header_row: int = 0
+    hidden: frozenset[str] = frozenset()
 
 # %% ../../nbs/source/files/tables.ipynb #a1bd577f
 _Cells = Sequence[Any]
@@ -127,7 +128,7 @@ def _header_index(head: list[Line], layout: Layout) -> int:
         raise ValueError(f"row {layout.header_row} is empty, so it is not the header")
     return numbers.index(layout.header_row) - 1
 
-# %% ../../nbs/source/files/tables.ipynb #1ee9b9ab
+# %% ../../nbs/source/files/tables.ipynb #351add8b
 def _named_rows(lines: Iterable[Line], header: Line, margins: list[str], needed: int, table: Table) -> Iterator[Row]:
     names, last = column_names(header.cells), header.sheet_row
     empty: list[int] = []
@@ -153,8 +154,10 @@ def _named_rows(lines: Iterable[Line], header: Line, margins: list[str], needed:
             table.warnings.append(f"passed over {counted(len(rows), kind)} (row {some_of(rows)})")
 
 
-def grid_table(lines: Iterable[Line], layout: Layout, warnings: list[str], ragged: bool) -> Table:
-    "The table in a grid."
+def grid_table(
+    lines: Iterable[Line], layout: Layout, warnings: list[str], ragged: bool, hidden: Iterable[int] = ()
+) -> Table:
+    "The table in a grid. `hidden` numbers, from 1, the columns that its sheet does not show."
     lines = shown_lines(lines)
     head = list(islice(lines, HEAD_ROWS + (layout.header_row or 0)))
     if not head:
@@ -171,4 +174,5 @@ def grid_table(lines: Iterable[Line], layout: Layout, warnings: list[str], ragge
     margins = [name for index, name in enumerate(names) if index not in used]
     needed = 0 if ragged else 1 + next(map(names.index, text_columns(names, layout)), 0)
     table = Table([name for name in names if name not in margins], iter([]), warnings, header_row=header.sheet_row)
+    table = table._replace(hidden=frozenset(names[n - 1] if n <= len(names) else f"column {n}" for n in hidden))
     return table._replace(rows=_named_rows(chain(head[at + 1 :], lines), header, margins, needed, table))

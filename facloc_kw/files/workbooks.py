@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['UNCALCULATED_CAUSE', 'Uncalculated', 'sheet_parts', 'read_xlsx', 'read_other_workbook']
 
-# %% ../../nbs/source/files/workbooks.ipynb #05da79fe
+# %% ../../nbs/source/files/workbooks.ipynb #71db1ca8
 import datetime
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO
 
 from .articles import counted
@@ -82,16 +82,31 @@ def _xlsx_lines(sheet: Any, uncalculated: set[str], remarks: list[str]) -> Itera
     for number, cells in enumerate(sheet.iter_rows(), 1):
         yield Line(number, number, [shown(cell) for cell in cells])
 
-# %% ../../nbs/source/files/workbooks.ipynb #962894c8
+# %% ../../nbs/source/files/workbooks.ipynb #75787ee2
+def _hidden_columns(archive: zipfile.ZipFile, part: str) -> Iterator[int]:
+    from lxml import etree
+
+    with archive.open(part) as sheet:
+        for _, element in etree.iterparse(sheet, ["start"], tag=["{*}col", "{*}sheetData"], resolve_entities=False):
+            if element.tag.endswith("sheetData"):
+                return
+            if element.get("hidden") in ("1", "true"):
+                yield from range(int(element.get("min")), min(int(element.get("max")), 16_384) + 1)
+
+
 def _tables(
-    visible: dict[str, bool], lines: Callable[[str, list[str]], Iterator[Line]], layout: Layout
+    visible: dict[str, bool],
+    lines: Callable[[str, list[str]], Iterator[Line]],
+    layout: Layout,
+    hidden_columns: Callable[[str], Iterable[int]] = lambda name: (),
 ) -> Iterator[Table]:
     if layout.sheet is not None and layout.sheet not in visible:
         raise ValueError(f"no sheet is called {layout.sheet!r}. The sheets are {', '.join(map(repr, visible))}")
     for name in visible if layout.sheet is None else [layout.sheet]:
         if visible[name] or layout.sheet is not None:
             remarks: list[str] = []
-            yield grid_table(lines(name, remarks), layout, remarks, ragged=True)._replace(unit="row", sheet=name)
+            table = grid_table(lines(name, remarks), layout, remarks, ragged=True, hidden=hidden_columns(name))
+            yield table._replace(unit="row", sheet=name)
         else:
             yield Table([], iter([]), ["passed over, because it is hidden; --sheet reads it"], sheet=name)
 
@@ -110,7 +125,7 @@ def read_xlsx(source: BinaryIO, layout: Layout) -> Iterator[Table]:
     def lines(name: str, remarks: list[str]) -> Iterator[Line]:
         return _xlsx_lines(book[name], _uncalculated(archive.read(parts[name]), is_stale), remarks)
 
-    return _tables(visible, lines, layout)
+    return _tables(visible, lines, layout, lambda name: _hidden_columns(archive, parts[name]))
 
 # %% ../../nbs/source/files/workbooks.ipynb #bd5915b9
 def _calamine_lines(book: Any, name: str) -> Iterator[Line]:
