@@ -69,8 +69,9 @@ def score(
     }
     return {"benchmark": name, "system": label, "documents": len(records)} | measures
 
-# %% ../../nbs/source/measuring/scoreboard.ipynb #e18200f7
+# %% ../../nbs/source/measuring/scoreboard.ipynb #c0b3e65e
 _KEYBERT_DOCUMENTS, _KEYBERT_CHARACTERS = 200, 3000
+_BENCHMARKS_ONLY = {"yake", "yake-nouns", "suzume", "rake-ja", "rapid-multipartite", "rapid-multipartite-json"}
 
 
 def _distinct(extractor: Extractor, records: list[Row]) -> int:
@@ -96,7 +97,8 @@ def peers(folder: Path | None) -> Iterator[Row]:
         texts = peer_texts(_test_split(name, folder), language)
         for peer in installed_peers(language):
             first = _KEYBERT_DOCUMENTS if peer == "keybert" else None
-            if not first or np.median(list(map(len, texts))) < _KEYBERT_CHARACTERS:
+            too_long = first and np.median(list(map(len, texts))) >= _KEYBERT_CHARACTERS
+            if not too_long and (name in SIZES or peer not in _BENCHMARKS_ONLY):
                 yield score(name, peer, batch_peer(peer, language, k)(texts[:first]), folder, first=first)
 
 # %% ../../nbs/source/measuring/scoreboard.ipynb #ff8fd3ca
