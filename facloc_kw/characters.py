@@ -14,6 +14,7 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+
 from .compiled import kernel, step, wide
 
 # %% ../nbs/source/characters.ipynb #c26b6e87

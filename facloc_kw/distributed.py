@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, cast
 import pyarrow as pa
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
+
 from .corpus import Corpus
 from .documents import Document, as_document, in_batches
 from .extractor import Extractor

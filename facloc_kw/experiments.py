@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from datasets import Dataset
+
 from .benchmarks import load_benchmark
 from .candidates import noun_runs
 from .corpus import Corpus

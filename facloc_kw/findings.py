@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from matplotlib.figure import Figure
+
 from .experiments import KS, LAMBDAS, PAPER_SETTINGS, Results
 from .gains import OUTPUT_GAINS
 from .storage import whole_file
-from matplotlib.figure import Figure
 
 # %% ../nbs/source/findings.ipynb #2c2f0dfe
 PAPER_DATA = pd.DataFrame(

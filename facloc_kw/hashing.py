@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+
 from .characters import DIGIT, HIRAGANA, KANJI, KATAKANA, NEWLINE, SPACE, Text, fold
 from .compiled import kernel, step, wide
 

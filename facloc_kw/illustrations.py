@@ -13,6 +13,10 @@ from typing import Any, NamedTuple
 import matplotlib.pyplot as plt
 import numpy as np
 import seaborn as sns
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+from scipy.optimize import linear_sum_assignment
+
 from .display.highlight import colour
 from .display.picture import GREY
 from .documents import Document
@@ -20,9 +24,6 @@ from .examples import ABSTRACT, GLOSS, is_sample
 from .extractor import Extractor
 from .gains import cooccurrence, normalised, tf_pi
 from .gains.evidence import Evidence, gather_evidence
-from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
-from scipy.optimize import linear_sum_assignment
 
 # %% ../nbs/source/illustrations.ipynb #dadffb7f
 def english(phrases: Iterable[str]) -> list[str]:

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from .programs import BARRED, FORCED, Programs, Solution, Solutions, one_program, one_solution
 from numpy.typing import ArrayLike
 from ortools.linear_solver import pywraplp
+
+from .programs import BARRED, FORCED, Programs, Solution, Solutions, one_program, one_solution
 
 # %% ../nbs/tutorial/07_mip.ipynb #12c16e17
 def build(f: np.ndarray, c: np.ndarray, least: int, most: int) -> tuple[pywraplp.Solver, list, list]:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
 import numpy as np
+
 from .candidates.glossary import phrase_keys
 from .display.highlight import card
 from .documents import Document

@@ -12,13 +12,14 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
-from .collection.keyword_index import KeywordIndex
-from .extractor import Extractor
-from .results import Result
 from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
+
+from .collection.keyword_index import KeywordIndex
+from .extractor import Extractor
+from .results import Result
 
 # %% ../nbs/source/vectorizer.ipynb #64bd83ed
 def _in_documents(name: str, limit: Any, documents: int) -> float:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+from facloc_kw import extract
 from facloc_kw.candidates import find_occurrences, group, noun_runs
 from facloc_kw.candidates.glossary import phrase_keys, search
 from facloc_kw.candidates.relations import abbreviations
@@ -21,8 +23,6 @@ from facloc_kw.languages import LANGUAGES, detect, fold_documents
 from facloc_kw.languages import tokens as t
 from facloc_kw.languages.rules import Grammar, Reading
 from facloc_kw.measuring.training_sets import training_records
-
-from facloc_kw import extract
 
 CASES = [
     json.loads(line) for line in (Path(__file__).parent / "fixtures/keyword_cases.jsonl").read_bytes().splitlines()

@@ -6,11 +6,12 @@ import re
 
 import matplotlib.pyplot as plt
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
 from facloc_kw.display.highlight import SHOWN_CHARACTERS, highlight, pieces
 from facloc_kw.extractor import extract
 from facloc_kw.results import Candidate, Keyword, Result
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 
 def unmarked(page):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+
 from facloc_kw.cli import main
 from facloc_kw.corpus import Corpus
 from facloc_kw.examples import ABSTRACT, TITLE

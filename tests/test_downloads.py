@@ -7,6 +7,7 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+
 from facloc_kw.benchmarks import downloads
 from facloc_kw.benchmarks.downloads import Source, fetch, is_at_hand
 

@@ -5,7 +5,6 @@ import pickle
 import datasets
 import pandas as pd
 import pytest
-from facloc_kw.examples import ABSTRACT, TITLE
 from scipy.sparse import issparse
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
@@ -15,6 +14,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from facloc_kw import Extractor, KeywordVectorizer, to_arrow
+from facloc_kw.examples import ABSTRACT, TITLE
 
 TEXTS = ["プリンターが壊れた。", "プリンタのインクが切れた。", "給料が届かない。", "給料の金額が違う。"]
 LABELS = ["repair", "repair", "billing", "billing"]

@@ -9,13 +9,13 @@ import datasets
 import numpy as np
 import pandas as pd
 import pytest
+
+from facloc_kw import Extractor, Model, baseline, evaluate, export_gold_set, gold_set, load_benchmark
 from facloc_kw.cli import main
 from facloc_kw.evaluation import metrics
 from facloc_kw.evaluation.baselines import BASELINES
 from facloc_kw.experiments import load_results
 from facloc_kw.selection.settings import PRESETS
-
-from facloc_kw import Extractor, Model, baseline, evaluate, export_gold_set, gold_set, load_benchmark
 
 GOLD = [
     {"id": "a", "text": "We study routing in mesh networks.", "keywords": ["routing", "mesh network", "radio"]},

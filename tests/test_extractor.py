@@ -11,15 +11,15 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from facloc_kw import Extractor, extract
 from facloc_kw.candidates import noun_runs
 from facloc_kw.examples import ABSTRACT, TITLE, TRANSLATION
 from facloc_kw.languages import detect, words
 from facloc_kw.measuring.training_sets import training_records
 from facloc_kw.selection import functions
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
-from facloc_kw import Extractor, extract
 
 PRESETS = pytest.mark.parametrize("preset", ["default", "paper"])
 DOCUMENTS = training_records("everyday", "ja")[::12] + training_records("everyday", "en")[::12]

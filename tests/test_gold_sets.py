@@ -9,12 +9,12 @@ from itertools import permutations
 import datasets
 import pandas as pd
 import pytest
+
+from facloc_kw import gold_set, load_benchmark
 from facloc_kw.benchmarks.cells import keyword_lists
 from facloc_kw.benchmarks.english_sources import read_conference, read_inspec
 from facloc_kw.benchmarks.gold_sets import SCHEMA, gold_splits
 from facloc_kw.benchmarks.japanese_sources import read_jnlp, read_kaken, read_livedoor, read_wikinews
-
-from facloc_kw import gold_set, load_benchmark
 
 PROSE = "市は駅の近くに新しい図書館を開いたと発表した。" * 6
 ROWS = [

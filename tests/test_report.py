@@ -5,11 +5,11 @@ import shutil
 
 import pypdfium2
 import pytest
+
+from facloc_kw import Extractor, extract
 from facloc_kw.collection.survey import sample_survey
 from facloc_kw.report import write_report
 from facloc_kw.results import Keyword, Result
-
-from facloc_kw import Extractor, extract
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 

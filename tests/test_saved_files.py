@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from facloc_kw.examples import ABSTRACT, TRANSLATION
-from facloc_kw.measuring.training_sets import training_records
-from facloc_kw.storage import save_arrays, whole_file
-from facloc_kw.learned.model import bundled_model
-from facloc_kw.training.descent import gradients
 
 from facloc_kw import Corpus, Extractor, Model, evaluate
+from facloc_kw.examples import ABSTRACT, TRANSLATION
+from facloc_kw.learned.model import bundled_model
+from facloc_kw.measuring.training_sets import training_records
+from facloc_kw.storage import save_arrays, whole_file
+from facloc_kw.training.descent import gradients
 
 FIXTURES = Path(__file__).parent / "fixtures"
 # The version-1 fixtures were made from these model-written texts. Neither they nor the fixtures may ever change.

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+
 from facloc_kw.mip import MOST_CANDIDATES, solve_mip
 from facloc_kw.solver import solve
 

@@ -4,13 +4,13 @@ import json
 import pkgutil
 
 import pytest
+
+from facloc_kw import evaluate, load_benchmark
 from facloc_kw.cli import main
 from facloc_kw.cli.speed_command import PARTS
 from facloc_kw.measuring import workloads
 from facloc_kw.measuring.peers import PEERS, batch_peer, peer_texts
 from facloc_kw.measuring.timing import run_python
-
-from facloc_kw import evaluate, load_benchmark
 
 
 @pytest.fixture(scope="module")

@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 
 import pytest
-from facloc_kw.cli import main
-from facloc_kw.examples import ABSTRACT
 
 from facloc_kw import Extractor, extract
+from facloc_kw.cli import main
+from facloc_kw.examples import ABSTRACT
 
 PRESETS = pytest.mark.parametrize("preset", ["default", "paper"])
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import pooch
 from datasets import DatasetDict, DatasetInfo
+
 from . import english_sources, genre_sources, japanese_sources
 from .downloads import fetch, is_at_hand, sources_of
 from .gold_sets import gold_table

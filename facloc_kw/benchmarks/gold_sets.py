@@ -16,6 +16,7 @@ from typing import Any
 import datasets
 import pandas as pd
 from datasets import Dataset, DatasetDict, DatasetInfo
+
 from .cells import cell_text, keyword_lists
 from ..candidates import noun_runs
 from ..files.columns import Layout, choose_columns

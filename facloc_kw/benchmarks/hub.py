@@ -16,6 +16,7 @@ from typing import Any
 import pyarrow.parquet as pq
 import yaml
 from datasets import DatasetDict
+
 from .gold_sets import gold_splits
 from ..languages import detect
 

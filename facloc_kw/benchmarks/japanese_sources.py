@@ -16,8 +16,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ..files.decoding import UNDECODABLE, decoded
 from pylatexenc import latex2text, latexwalker
+
+from ..files.decoding import UNDECODABLE, decoded
 
 # %% ../../nbs/source/benchmarks/japanese_sources.ipynb #6dd8fb28
 def split_by_hash(identifier: str, splits: tuple[str, ...]) -> str:

@@ -9,6 +9,7 @@ __all__ = ['noun_runs']
 from collections.abc import Iterable
 
 import numpy as np
+
 from .grouping import Candidates, group, locate  # noqa: F401
 from .occurrences import MOST_WORDS, Occurrences, find_occurrences  # noqa: F401
 from .spelling import AsWritten

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+
 from ..characters import HIRAGANA, KANJI, LOWER, NEWLINE, Text
 from ..compiled import kernel, step, wide
 from ..documents import Document

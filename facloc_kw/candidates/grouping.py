@@ -9,6 +9,7 @@ __all__ = ['Candidates', 'group', 'group_words', 'locate']
 from typing import NamedTuple
 
 import numpy as np
+
 from .occurrences import Occurrences
 from ..characters import Text
 from ..compiled import kernel, step, wide

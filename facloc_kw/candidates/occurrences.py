@@ -9,6 +9,7 @@ __all__ = ['MOST_WORDS', 'Occurrences', 'find_occurrences']
 from typing import NamedTuple
 
 import numpy as np
+
 from ..compiled import kernel
 from ..languages.tokens import CLOSES, CONTENT, IS_COMMON_NOUN, JOINS, OPENS, PAPER_SHIFT, SUFFIX, Tokens
 

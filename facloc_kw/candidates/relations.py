@@ -9,6 +9,7 @@ __all__ = ['HEAD', 'FRONT', 'MIDDLE', 'Nesting', 'nesting', 'Abbreviations', 'ab
 from typing import NamedTuple
 
 import numpy as np
+
 from .grouping import Candidates
 from .occurrences import MOST_WORDS
 from ..characters import DIGIT, HIRAGANA, KANJI, Text

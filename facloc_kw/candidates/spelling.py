@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
+
 from .grouping import Candidates, locate
 from ..characters import RADICALS, UPPER, Text
 from ..documents import Document

@@ -10,6 +10,7 @@ __all__ = ['COUNT', 'ALONE', 'LEFT_FREE', 'RIGHT_FREE', 'TITLE', 'TITLE_ALONE', 
 from typing import NamedTuple
 
 import numpy as np
+
 from .grouping import Candidates, group_words
 from ..characters import UPPER, Text
 from ..compiled import kernel

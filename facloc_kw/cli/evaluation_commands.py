@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from .gold_options import add_gold_options, gold_rows, input_files, preset_advice, source_and_columns
+from .messages import Messages
 from .options import add_extractor_options, extractor_from
 from .registration import add_command
 from .scoring_command import add_scoring_options, run_scoring
 from ..files.destinations import check_output
-from .messages import Messages
 
 # %% ../../nbs/source/cli/evaluation_commands.ipynb #8ff2edc8
 def _benchmarks(_: argparse.Namespace) -> None:

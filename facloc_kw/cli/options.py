@@ -14,11 +14,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import facloc_kw
 from ..documents import MAX_CHARACTERS
 from ..files.decoding import decoded, read_whole
 from ..files.readers import blamed_on
-
-import facloc_kw
 
 if TYPE_CHECKING:
     from facloc_kw.extractor import Extractor

@@ -18,7 +18,6 @@ from .options import add_extractor_options, extractor_from
 from .registration import add_command
 from .streaming import extract_records
 from ..collection.groups import PERIODS, Grouping, grouping_for
-
 from ..collection.summary import KEYWORDS, Overview
 from ..documents import Document
 from ..files.destinations import opened_output, output_format

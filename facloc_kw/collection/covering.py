@@ -12,6 +12,7 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+
 from .sparse import Sparse
 from ..programs import BARRED, FORCED, FREE, Links, Programs
 from ..selection.settings import Settings

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+
 from .phrases import Phrases
 from .sparse import Sparse
 from .summary import Example, Topic

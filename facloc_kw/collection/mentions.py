@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from ..batches import Analysis
 
+from ..batches import Analysis
 from ..documents import Document
 from ..extractor import Extractor
 from ..languages.tokens import OF

@@ -13,6 +13,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+
 from .keyword_index import KeywordIndex
 from .mentions import Mentions, Reading, read
 from .shelf import Shelf

@@ -12,12 +12,11 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 import numpy as np
+
 from ..candidates import MOST_WORDS
 from ..characters import fold
 from .phrases import Phrases
-
 from ..languages import LANGUAGES
-
 from ..languages.tokens import COUNTRY, PERSON, PLACE, Tokens
 
 # %% ../../nbs/source/collection/relatives.ipynb #1f4274ef

@@ -8,10 +8,10 @@ __all__ = ['MOST_REPRESENTED', 'summarise', 'summarise_documents']
 # %% ../../nbs/source/collection/summarising.ipynb #4f45c4fc
 from collections import Counter
 from collections.abc import Iterable, Sequence
-
 from typing import Any
 
 import numpy as np
+
 from .contrast import FEWEST_DOCUMENTS, distinction
 from .covering import choose
 from .examples import add_examples, typical

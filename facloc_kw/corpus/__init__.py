@@ -14,6 +14,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+
 from ..batches import Analysis
 from ..candidates.usage import TITLED
 from .counting import add_counts, count_keys

@@ -7,6 +7,7 @@ __all__ = ['count_keys', 'add_counts']
 
 # %% ../../nbs/source/corpus/counting.ipynb #63d36279
 import numpy as np
+
 from ..compiled import kernel
 from ..hashing import SPARE_BITS
 

@@ -11,9 +11,10 @@ from collections.abc import Sequence
 import matplotlib.pyplot as plt
 import numpy as np
 import seaborn as sns
+from matplotlib.axes import Axes
+
 from .highlight import colour
 from .picture import FONT, as_label
-from matplotlib.axes import Axes
 
 # %% ../../nbs/source/display/charts.ipynb #a8f3483d
 def _rows(ax: Axes | None, count: int, width: float) -> Axes:

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
-from .highlight import colour, printable
 from matplotlib.axes import Axes
+
+from .highlight import colour, printable
 
 with plt.rc_context():  # The import registers a Japanese font, and would also make it the caller's default.
     import matplotlib_fontja  # noqa: F401

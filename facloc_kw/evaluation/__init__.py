@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+
 from ..benchmarks import BENCHMARKS, load_benchmark
 from ..benchmarks.gold_sets import gold_set
 from ..documents import Document

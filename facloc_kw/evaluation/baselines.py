@@ -11,11 +11,12 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import shortest_path
+
 from ..extractor import Extractor
 from ..gains import OUTPUT_GAINS, Evidence, GainFunction
 from ..languages import words
-from scipy import sparse
-from scipy.sparse.csgraph import shortest_path
 
 # %% ../../nbs/source/evaluation/baselines.ipynb #c1eedf2a
 def lead(evidence: Evidence) -> np.ndarray:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import pandas as pd
+
 from . import Evaluation, K, metrics, size_names
 from ..files.spreadsheets import separated
 

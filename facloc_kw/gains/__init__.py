@@ -9,6 +9,7 @@ __all__ = ['DELTA', 'GainFunction', 'OUTPUT_GAINS', 'tf', 'idf', 'position_weigh
 from collections.abc import Callable
 
 import numpy as np
+
 from .evidence import Evidence
 
 # %% ../../nbs/tutorial/05_gains.ipynb #47ab976f

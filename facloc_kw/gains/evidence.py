@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+
 from ..batches import Analysis
 from ..compiled import kernel
 from ..corpus import Corpus

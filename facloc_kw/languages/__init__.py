@@ -13,6 +13,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
+
 from ..characters import LOWER, Text, code_points, fold_codes
 from ..documents import Document
 from . import tokens as t

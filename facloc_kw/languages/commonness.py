@@ -14,6 +14,7 @@ from pathlib import Path
 
 import msgpack
 import numpy as np
+
 from ..hashing import Table, word_table
 
 # %% ../../nbs/source/languages/commonness.ipynb #da97e15d

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
+
 from ..characters import FOREIGN, HIRAGANA, KANJI, KATAKANA, LOWER, UPPER, Text
 from ..compiled import kernel
 from ..documents import Document
@@ -81,11 +82,12 @@ def recognises_japanese(documents: Sequence[Document], counts: np.ndarray) -> np
         found[at] = not _reads_as_chinese(_sample(documents[at]))
     return found
 
-# %% ../../nbs/source/languages/detection.ipynb #7788b00b
+# %% ../../nbs/source/languages/detection.ipynb #fe5e7a99
 _RIVALS = "fr de es pt it nl sv da pl cs ro tr fi id vi".split()  # noqa: SIM905
 _RARE, _LEAD = 200, 350  # In hundredths of a Zipf value: that of an unlisted word, and the lead that a rival needs.
 _FOREIGN = """le la les des du un une est et pas je de der das die und ist ich el los una es y con di il um uma da
     em het een van bien bon très muy gut sehr"""
+_PLAINLY_ENGLISH = (240, 4), (600, 6)  # An opening this long, with this many different grammar words.
 _FOREIGN_GRAMMAR = frozenset(_FOREIGN.split())
 
 
@@ -110,7 +112,8 @@ def recognises_english(documents: Sequence[Document], counts: np.ndarray) -> np.
     latin = counts[:, LOWER] + counts[:, UPPER]
     found, doubtful = (latin > 3 * counts[:, FOREIGN]) & (latin > counts[:, KANJI]), {}
     for at in found.nonzero()[0].tolist():
-        if len(ENGLISH_GRAMMAR.intersection(documents[at].text[:240].split())) < 4:
+        text = documents[at].text
+        if all(len(ENGLISH_GRAMMAR.intersection(text[:size].split())) < least for size, least in _PLAINLY_ENGLISH):
             words = re.findall(r"[A-Za-zÀ-ɏḀ-ỿ]{2,}", _sample(documents[at]))
             words = [word for word in words if not word.isupper()] or [word.lower() for word in words]  # Not acronyms.
             if not _is_surely_english(words):

@@ -11,6 +11,7 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
+
 from ..characters import NEWLINE, UPPER, Text
 from ..compiled import kernel, step, wide
 from ..hashing import BASE, Table, find, key_of, word_hash

@@ -9,6 +9,7 @@ __all__ = ['Lesson', 'prepared', 'fit_context']
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+
 from ..characters import Text, fold
 from ..compiled import kernel
 from . import english_context as e

@@ -9,6 +9,7 @@ __all__ = ['join_plurals']
 from functools import cache
 
 import numpy as np
+
 from ..characters import Text, fold
 from ..compiled import kernel, step, wide
 from ..hashing import BASE, HYPHEN, Table, find, key_of, look_up, word_hash, word_table

@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+
 from ..characters import DIGIT, LOWER, NEWLINE, SPACE, UPPER, Text
 from ..compiled import kernel, step, wide
 from ..hashing import HYPHEN, Table, find, key_of, word_hash, word_table

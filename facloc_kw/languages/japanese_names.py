@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+
 from ..characters import HIRAGANA, Text
 from . import tokens as t
 from .commonness import common_words

@@ -7,6 +7,7 @@ __all__ = ['GRAMMAR', 'mark_runs']
 
 # %% ../../nbs/source/languages/japanese_runs.ipynb #71ea89ca
 import numpy as np
+
 from ..characters import Text
 from . import japanese_tags
 from .japanese_names import CLUES, NAME_CLUES, NAME_LISTS, keep_names_whole

@@ -10,6 +10,7 @@ import re
 import threading
 
 import numpy as np
+
 from ..characters import Text
 from ..hashing import BASE
 from .commonness import common_words

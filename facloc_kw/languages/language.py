@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+
 from ..characters import Text
 from ..documents import Document
 from .tokens import Tagged, Tokens

@@ -10,6 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+
 from ..characters import DIGIT, DROPPED, LOWER, NEWLINE, SPACE, SYMBOL, UPPER, code_points, kinds_as_written
 from ..compiled import kernel
 from ..hashing import HYPHEN

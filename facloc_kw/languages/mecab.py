@@ -15,6 +15,7 @@ from pathlib import Path
 import fugashi
 import numpy as np
 import unidic_lite
+
 from ..characters import FOREIGN, NEWLINE, SPACE, Text
 from ..compiled import kernel, wide
 from . import tokens as t

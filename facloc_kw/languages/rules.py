@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
+
 from .. import characters as c
 from ..compiled import kernel
 from ..hashing import HYPHEN, Table, look_up, string_keys, word_table

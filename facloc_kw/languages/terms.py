@@ -7,6 +7,7 @@ __all__ = ['LONGEST_TERM', 'spells', 'starts_term', 'read_term']
 
 # %% ../../nbs/source/languages/terms.ipynb #28f3a05f
 import numpy as np
+
 from ..characters import DIGIT, LOWER, NEWLINE, SPACE, UPPER, code_points
 from ..compiled import kernel, step
 from .tokens import ACRONYM, LATIN, NUMBER, OTHER

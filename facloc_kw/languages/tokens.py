@@ -16,6 +16,7 @@ __all__ = ['NOUN', 'PLURAL', 'VERBAL', 'QUALITY', 'PROPER', 'PERSON', 'PLACE', '
 from typing import NamedTuple
 
 import numpy as np
+
 from ..characters import LOWER, SYMBOL, UPPER, Text
 from ..compiled import kernel, step, wide
 from ..hashing import BASE, key_of, word_hash

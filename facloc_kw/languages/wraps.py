@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
+
 from ..characters import DIGIT, DROPPED, HIRAGANA, KANJI, KATAKANA, LOWER, UPPER
 from ..hashing import HYPHEN
 from .lines import BLANK, Page, among, is_latin

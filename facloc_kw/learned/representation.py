@@ -7,6 +7,7 @@ __all__ = ['ABBREVIATION_SHARE', 'related_links']
 
 # %% ../../nbs/source/learned/representation.ipynb #f6edf050
 import numpy as np
+
 from ..candidates.relations import HEAD, Abbreviations, Nesting
 from ..compiled import kernel
 from ..programs import Links

@@ -14,6 +14,7 @@ from importlib.util import find_spec
 from typing import Any
 
 import fugashi
+
 from ..candidates import noun_runs
 from ..documents import as_documents
 

@@ -15,6 +15,7 @@ from typing import Any
 
 import fugashi
 import numpy as np
+
 from ..benchmarks import BENCHMARKS
 from ..collection import overview
 from ..documents import as_documents, in_batches

@@ -17,12 +17,11 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import facloc_kw
 from ..extractor import Extractor, extract
 from .made_up_files import write_inputs
 from .timing import Figure, Name, Usage, race, run_python
 from .workloads import Workload, made_up_rows
-
-import facloc_kw
 
 # %% ../../nbs/source/measuring/speed_processes.ipynb #5e322538
 def _extract(*arguments: str | Path, **where: Any) -> Callable[[], Usage]:

@@ -91,7 +91,9 @@ def grown(records: list[dict[str, Any]], language: str, count: int = 400) -> lis
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     texts, rng = [record["text"] for record in records], np.random.default_rng(0)
-    vectors = TfidfVectorizer(stop_words="english" if language == "en" else None, sublinear_tf=True).fit_transform(texts)
+    vectors = TfidfVectorizer(stop_words="english" if language == "en" else None, sublinear_tf=True).fit_transform(
+        texts
+    )
     nearest = np.argsort(-(vectors[:count] @ vectors.T).toarray(), kind="stable")
     return [
         record | {"text": "\n".join(texts[at] for at in row[: rng.integers(5, 35)])}

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from ..benchmarks import load_benchmark
 from .training_sets import read_records, sets_in
 

@@ -14,6 +14,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+
 from ..batches import Analysis, Finder
 from ..candidates import locate
 from ..candidates.spelling import Speller

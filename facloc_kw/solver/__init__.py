@@ -9,9 +9,10 @@ __all__ = ['WORK_LIMIT', 'solve_all', 'solve']
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
+
 from ..programs import Programs, Solution, Solutions, one_program, one_solution
 from .search import Workspace, search_all
-from numpy.typing import ArrayLike
 
 # %% ../../nbs/tutorial/08_solver.ipynb #9afac6b9
 # Links visited for one document. Unlike a time limit, it gives the same answer on any machine.

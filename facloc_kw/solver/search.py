@@ -9,6 +9,7 @@ __all__ = ['TOLERANCE', 'Workspace', 'search_all']
 from typing import NamedTuple
 
 import numpy as np
+
 from ..compiled import kernel, step, wide
 from ..programs import FORCED, FREE, Links, Programs, Solutions
 
