@@ -276,3 +276,8 @@ def test_tokens_do_not_depend_on_the_documents_beside_them(language):
     alone = [language.tokens(fold_documents([document])) for document in documents]
     for column in "tag", "roles", "key", "sense", "sentence", "fingerprint":
         assert np.array_equal(getattr(together, column), np.concatenate([getattr(one, column) for one in alone]))
+
+
+@pytest.mark.parametrize("phrase", ["heat pump", "water supply", "traffic jam", "price increase"])
+def test_a_bare_verb_form_after_a_singular_noun_is_a_noun(phrase):
+    assert phrase in extract(f"The {phrase}.")

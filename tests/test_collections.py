@@ -42,7 +42,7 @@ def test_the_name_in_every_set_of_minutes_gives_way():
 
 
 def test_what_runs_through_a_long_text_beats_what_opens_it():
-    long = "\n".join(record["text"] for record in training_records("everyday", "ja")[:60])
+    long = "\n".join(record["text"] for record in training_records("everyday", "ja")[:30] * 4)
     preface = "量子暗号通信と超伝導素子、およびゲノム編集技術に関する特別講演会のお知らせです。\n"
     assert len(long) > 6000
     assert all(keyword.spans[-1][0] >= len(preface) for keyword in extract(preface + long, 10))

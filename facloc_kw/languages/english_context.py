@@ -117,7 +117,7 @@ def ends_in_s(chars: np.ndarray, end: int) -> bool:
     "Whether the word that ends at `end` could be a plural."
     return chars[end - 1] == _S and chars[end - 2] != _S
 
-# %% ../../nbs/source/languages/english_context.ipynb #d6fcfbc0
+# %% ../../nbs/source/languages/english_context.ipynb #63e7259a
 _NEAR_MISS, _FAR_MISS, _N = SCALE, 5 * SCALE, ord("n")
 
 
@@ -146,7 +146,8 @@ def _read(text: Text, tokens: Tokens, words: Table, weights: np.ndarray, room: t
             tags[at] = tag_for(usual[at] + 0, chosen, plural)
             if not has_verb and lead > needed and t.IS_NOUN[tags[at - 1]] and text.kind[tokens.start[at]] != UPPER:
                 stem = word_hash(chars, text.kind, wide(tokens.start[at]), end - 1)[0]
-                if _MAY_BE_FINITE[usual[at]] or plural and _can_be_verb(stem, chars[end - 2] + 0, words):
+                agrees = plural or usual[at] == t.PARTICIPLE or tags[at - 1] == t.PLURAL  # Not "The heat pump."
+                if agrees and _MAY_BE_FINITE[usual[at]] or plural and _can_be_verb(stem, chars[end - 2] + 0, words):
                     closest, needed = at, lead
         has_verb |= _IS_FINITE[tags[at]]
         if tags[at] == t.STOP and closest >= 0 and not has_verb and text.kind[tokens.start[at]] != NEWLINE:
