@@ -5,35 +5,21 @@
 # %% auto #0
 __all__ = ['UNIDIC_TAGS', 'tag_japanese', 'lemma_of']
 
-# %% ../../nbs/source/languages/mecab.ipynb #ced3bcc0
+# %% ../../nbs/source/languages/mecab.ipynb #de6f04ed
 import re
-import shlex
 import threading
 from functools import cache
-from pathlib import Path
 
-import fugashi
 import numpy as np
-import unidic_lite
 
 from ..characters import FOREIGN, NEWLINE, SPACE, Text
 from ..compiled import kernel, wide
 from . import tokens as t
+from .dictionary import UNIDIC, full_tagger, quick_tagger
 from .terms import read_term, starts_term
 from .tokens import Tagged, is_spare_stop
 
-# %% ../../nbs/source/languages/mecab.ipynb #686c2d7d
-_DICTIONARY = Path(unidic_lite.DICDIR)
-_LOCK = threading.Lock()  # A MeCab tagger holds the sentence that it is working on.
-
-
-@cache
-def _mecab() -> fugashi.GenericTagger:
-    # Naming the dictionary keeps out any other that is installed.
-    paths = ["-r", str(_DICTIONARY / "mecabrc"), "-d", str(_DICTIONARY)]
-    return fugashi.GenericTagger(shlex.join([*paths, "-O", "", "-F", "%pe,%phl,", "-U", "%pe,%phl,", "-E", ""]))
-
-# %% ../../nbs/source/languages/mecab.ipynb #53597ceb
+# %% ../../nbs/source/languages/mecab.ipynb #7fb5f683
 UNIDIC_TAGS = {
     "名詞,普通名詞,サ変可能": t.VERBAL, "名詞,普通名詞,形状詞可能": t.QUALITY,
     "名詞,普通名詞,サ変形状詞可能": t.QUALITY,
@@ -55,14 +41,14 @@ def _tag_of_context() -> np.ndarray:
             return t.PARTICIPLE
         return next((tag for prefix, tag in UNIDIC_TAGS.items() if word_class.startswith(prefix)), t.OTHER)
 
-    listing = (_DICTIONARY / "left-id.def").read_text(encoding="utf-8")
+    listing = (UNIDIC / "left-id.def").read_text(encoding="utf-8")
     rows = re.findall(r" ((?:[^,]*,){4})[^,]*,(連用形-一般)?.*", listing)
     tags = {row: tag_of(*row) for row in set(rows)}
     return np.array([tags[row] for row in rows], np.uint8)
 
-# %% ../../nbs/source/languages/mecab.ipynb #7ede0810
+# %% ../../nbs/source/languages/mecab.ipynb #aa55f9ae
 _PIECE, _LONGEST_PIECE = 1000, 4000
-_FULL_STOP, _READING_MARK, _BLANK, _LETTER, _ONE, _COMMA, _ZERO, _STAR = map(ord, "。、 x1,0※")
+_FULL_STOP, _READING_MARK, _BLANK, _LETTER, _ONE, _COMMA, _STAR = map(ord, "。、 x1,※")
 _STOPS = tuple(map(ord, "。.!?"))
 _NO_TAG = 255
 
@@ -100,40 +86,40 @@ def _disguise(text: Text, shown: np.ndarray, origin: np.ndarray, known: np.ndarr
     origin[n] = len(chars)
     return pieces
 
-# %% ../../nbs/source/languages/mecab.ipynb #043467c5
+# %% ../../nbs/source/languages/mecab.ipynb #e8e95a76
+_TAB, _LINE_END, _ZERO = map(ord, "\t\n0")
+_LOCK = threading.Lock()  # A MeCab tagger holds the sentence that it is working on.
+
+
 @kernel
 def _read_answer(
     answer: np.ndarray, tag_of: np.ndarray, disguise: tuple[np.ndarray, ...], parts: np.ndarray, out: Tagged
 ) -> None:
-    "Turn MeCab's numbers into tokens. It counts bytes of UTF-8, from the start of each piece."
+    "Turn MeCab's lines, in UTF-8, into tokens. It leaves out blanks, and closes each piece with a line that has no tab."
     shown, origin, known, cuts = disguise
     start, end, tag, _, detail, bounds = out
-    n = at = byte = piece = part = number = last_byte = 0
-    for digit in answer:
-        if digit >= _ZERO:
-            number = number * 10 + digit - _ZERO
+    n = at = read = piece = part = 0
+    while read < len(answer):
+        letters = number = 0
+        while answer[read] >= _BLANK:
+            letters, read = letters + ((answer[read] > _BLANK) & (answer[read] & 0xC0 != 0x80)), read + 1
+        if answer[read] != _TAB:
+            at, piece, read = wide(cuts[piece + 1]), piece + 1, read + 1
             continue
-        if digit != _COMMA:  # A line break closes a piece.
-            piece += 1
-            at, byte = wide(cuts[piece]), 0
-        elif not last_byte:
-            last_byte = number
-        else:
-            joined = False
-            while byte < last_byte:
-                char = shown[at]
-                while origin[at] >= parts[part + 1]:
-                    part += 1
-                closes = origin[at + 1] == parts[part + 1]
-                spare = known[at] == t.STOP and is_spare_stop(tag, n, wide(bounds[part]), closes)
-                if char != _BLANK and not spare:
-                    if not joined or known[at] != _NO_TAG:  # Terms and stops are tokens of their own.
-                        start[n], tag[n] = origin[at], tag_of[number] if known[at] == _NO_TAG else known[at]
-                        detail[n], n = number if known[at] == _NO_TAG else 0, n + 1
-                    end[n - 1], bounds[part + 1], joined = origin[at + 1], n, known[at] == _NO_TAG
-                at, byte = at + 1, byte + 1 + (char >= 0x80) + (char >= 0x800) + (char >= 0x10000)
-            last_byte = 0
-        number = 0
+        while answer[read := read + 1] != _LINE_END:
+            number = number * 10 + answer[read] - _ZERO
+        joined, read = False, read + 1
+        while letters:
+            while origin[at] >= parts[part + 1]:
+                part += 1
+            closes = origin[at + 1] == parts[part + 1]
+            spare = known[at] == t.STOP and is_spare_stop(tag, n, wide(bounds[part]), closes)
+            if shown[at] != _BLANK and not spare:
+                if not joined or known[at] != _NO_TAG:  # Terms and stops are tokens of their own.
+                    start[n], tag[n] = origin[at], tag_of[number] if known[at] == _NO_TAG else known[at]
+                    detail[n], n = number if known[at] == _NO_TAG else 0, n + 1
+                end[n - 1], bounds[part + 1], joined = origin[at + 1], n, known[at] == _NO_TAG
+            letters, at = letters - (shown[at] != _BLANK), at + 1
 
 
 def tag_japanese(text: Text) -> Tagged:
@@ -144,18 +130,17 @@ def tag_japanese(text: Text) -> Tagged:
     edges = cuts[: _disguise(text, shown, origin, known, cuts) + 1].tolist()
     string = shown[: edges[-1]].tobytes().decode("utf-32-le")
     with _LOCK:
-        parse = _mecab().parse
-        answer = "\n".join([parse(string[start:end]) for start, end in zip(edges, edges[1:], strict=False)])
-    tagged = Tagged.room_for(text)
-    digits = np.frombuffer(answer.encode(), np.uint8)
-    _read_answer(digits, _tag_of_context(), (shown, origin, known, cuts), text.bounds, tagged)
+        parse = quick_tagger().parse
+        answers = [parse(string[start:end]).encode() for start, end in zip(edges, edges[1:], strict=False)]
+    answer, tagged = np.frombuffer(b"\n".join([*answers, b""]), np.uint8), Tagged.room_for(text)
+    _read_answer(answer, _tag_of_context(), (shown, origin, known, cuts), text.bounds, tagged)
     return tagged.trimmed()
 
-# %% ../../nbs/source/languages/mecab.ipynb #770efa03
+# %% ../../nbs/source/languages/mecab.ipynb #36fdc209
 def lemma_of(word: str) -> str:
     "The dictionary's own spelling of a common noun; any other word as it is."
     with _LOCK:
-        first, *others = _mecab()(word)
+        first, *others = full_tagger()(word)
         features = [] if others else first.feature_raw.split(",", 8)
     known = len(features) > 7 and features[1] == "普通名詞"
     return features[7].partition("-")[0] or word if known else word  # A loanword's source follows a hyphen.
