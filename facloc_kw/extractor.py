@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Extractor', 'extract']
 
-# %% ../nbs/source/extractor.ipynb #b370d19b
+# %% ../nbs/source/extractor.ipynb #fbc05fa9
 import dataclasses
 import warnings
 from collections import deque
@@ -14,12 +14,13 @@ from itertools import chain
 from typing import Any, Literal, Self
 
 from .batches import Batch, tag
+from .compiled import without_collections
 from .corpus import Corpus
 from .documents import Document, as_document, as_documents, in_batches
 from .languages import UNSUPPORTED
 from .parallel import crew, in_order
 from .results import Result, results_of
-from .selection.choices import Choices, choices_of, without_collections
+from .selection.choices import Choices, choices_of
 from .selection.objective import pose
 from .selection.settings import Settings
 from .solver import solve_all

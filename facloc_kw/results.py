@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Keyword', 'Result', 'results_of']
 
-# %% ../nbs/source/results.ipynb #db600b5d
+# %% ../nbs/source/results.ipynb #9bc79dd7
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, overload
 import numpy as np
 
 from .candidates.glossary import phrase_keys
+from .compiled import without_collections
 from .display.highlight import card
 from .documents import Document
 from .languages import LANGUAGES, detect
-from .selection.choices import Candidate, Choices, Span, deal, without_collections
+from .selection.choices import Candidate, Choices, Span, deal
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -46,3 +46,9 @@ def test_the_full_dictionary_serves_where_nothing_can_be_written(tmp_path, monke
     for folder in None, tmp_path / "file":
         monkeypatch.setattr(dictionary, "cache_folder", lambda folder=folder: folder)
         assert quick_tagger.__wrapped__() is full_tagger()
+
+
+def test_a_short_job_writes_no_dictionary():
+    quick_tagger.cache_clear()
+    tag_japanese(fold(["", ABSTRACT]))
+    assert not quick_tagger.cache_info().currsize

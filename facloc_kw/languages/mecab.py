@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['UNIDIC_TAGS', 'tag_japanese', 'lemma_of']
 
-# %% ../../nbs/source/languages/mecab.ipynb #de6f04ed
+# %% ../../nbs/source/languages/mecab.ipynb #6b1fbb30
 import re
 import threading
 from functools import cache
@@ -15,7 +15,7 @@ import numpy as np
 from ..characters import FOREIGN, NEWLINE, SPACE, Text
 from ..compiled import kernel, wide
 from . import tokens as t
-from .dictionary import UNIDIC, full_tagger, quick_tagger
+from .dictionary import UNIDIC, full_tagger, tagger_for
 from .terms import read_term, starts_term
 from .tokens import Tagged, is_spare_stop
 
@@ -86,7 +86,7 @@ def _disguise(text: Text, shown: np.ndarray, origin: np.ndarray, known: np.ndarr
     origin[n] = len(chars)
     return pieces
 
-# %% ../../nbs/source/languages/mecab.ipynb #e8e95a76
+# %% ../../nbs/source/languages/mecab.ipynb #9483734c
 _TAB, _LINE_END, _ZERO = map(ord, "\t\n0")
 _LOCK = threading.Lock()  # A MeCab tagger holds the sentence that it is working on.
 
@@ -130,7 +130,7 @@ def tag_japanese(text: Text) -> Tagged:
     edges = cuts[: _disguise(text, shown, origin, known, cuts) + 1].tolist()
     string = shown[: edges[-1]].tobytes().decode("utf-32-le")
     with _LOCK:
-        parse = quick_tagger().parse
+        parse = tagger_for(len(string)).parse
         answers = [parse(string[start:end]).encode() for start, end in zip(edges, edges[1:], strict=False)]
     answer, tagged = np.frombuffer(b"\n".join([*answers, b""]), np.uint8), Tagged.room_for(text)
     _read_answer(answer, _tag_of_context(), (shown, origin, known, cuts), text.bounds, tagged)
