@@ -59,8 +59,8 @@ def _all_results(batches: Iterable[Sequence[Document]], chosen: Iterable[_Chosen
         warnings.warn(which + _UNSUPPORTED, stacklevel=4)
     return results
 
-# %% ../nbs/source/extractor.ipynb #f0a7cd26
-_BATCHES_KEPT_WHOLE = 64
+# %% ../nbs/source/extractor.ipynb #bfd21d68
+_BATCHES_KEPT_WHOLE = 16  # Past these, analysing a batch again costs less than the memory to keep it.
 
 
 @dataclasses.dataclass
