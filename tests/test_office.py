@@ -118,6 +118,12 @@ def test_bad_files_name_their_cause_and_spare_the_rest():
         assert name in str(warning.message) and cause in str(warning.message) and warning.filename == __file__
 
 
+def test_slides_that_are_named_as_a_word_file():
+    pptx.Presentation().save("slides.docx")
+    with pytest.raises(ValueError, match="not a docx file"):
+        read("slides.docx")
+
+
 def test_limits(monkeypatch):
     many = pypdfium2.PdfDocument.new()
     for _ in range(pdf.MAX_PAGES + 1):

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['read_word', 'read_slides']
 
-# %% ../../nbs/source/files/office.ipynb #4be79c1e
+# %% ../../nbs/source/files/office.ipynb #84909e94
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, BinaryIO
+from zipfile import ZipFile
 
 from .articles import Article, counted, some_of, stated_title, titled
 from .packages import main_part, open_package, parse_part, parts_of_kind, without_strict_names
@@ -43,12 +44,15 @@ def _paragraphs(element: Any, pieces: list[str]) -> Iterator[tuple[Any, str]]:
 def _texts(element: Any) -> list[str]:
     return [text for _, text in _paragraphs(element, [])]
 
-# %% ../../nbs/source/files/office.ipynb #7726d950
+# %% ../../nbs/source/files/office.ipynb #20278a01
+def _setting(element: Any, path: str) -> str:
+    found = element.find(path)
+    return "" if found is None else found.get(f"{_WORD}val", "")
+
+
 def _size(paragraph: Any) -> int:
-    size = paragraph.find(f"{_WORD}r/{_WORD}rPr/{_WORD}sz")
-    return (
-        int(size.get(f"{_WORD}val")) if size is not None and size.get(f"{_WORD}val").isdecimal() else 22
-    )  # Half-points.
+    size = _setting(paragraph, "{*}r/{*}rPr/{*}sz")
+    return int(size) if size.isdecimal() else 22  # Half-points.
 
 
 def _word_title(blocks: list[tuple[Any, str, str]], stated: str) -> str:
@@ -60,26 +64,26 @@ def _word_title(blocks: list[tuple[Any, str, str]], stated: str) -> str:
     [(usual, _)] = Counter(_size(paragraph) for paragraph, _, _ in blocks[1:]).most_common(1)
     return text if len(text) < 200 and (style == "heading 1" or _size(first) > 1.15 * usual) else ""
 
-# %% ../../nbs/source/files/office.ipynb #664692f9
+# %% ../../nbs/source/files/office.ipynb #58341cd3
 def read_word(source: BinaryIO) -> Article:
     "The title and the prose of a Word file."
-    import docx
-
-    archive = open_package(source, "a docx file")
+    archive = ZipFile(without_strict_names(open_package(source, "a docx file")))
     main = main_part(archive)
-    document = docx.Document(without_strict_names(archive))
-    styles = {style.style_id: (style.name or "").lower() for style in document.styles}
-    body = document.element.body
-    blocks = [
-        (paragraph, styles.get(paragraph.style, "") if hasattr(paragraph, "style") else "", text)
-        for paragraph, text in _paragraphs(body, [])
-    ]
+    if (body := parse_part(archive, main).find(f"{_WORD}body")) is None:
+        raise ValueError("this is not a docx file, but an Office file of another kind")
+    styles = {
+        style.get(f"{_WORD}styleId"): _setting(style, "{*}name").lower()
+        for part in parts_of_kind(archive, "styles", main)
+        for style in parse_part(archive, part).iterchildren("{*}style")
+    }
+    blocks = [(one, styles.get(_setting(one, "{*}pPr/{*}pStyle"), ""), text) for one, text in _paragraphs(body, [])]
+    stated = [parse_part(archive, part).findtext("{*}title", "") for part in parts_of_kind(archive, "core-properties")]
     texts = [text for _, style, text in blocks if not style.startswith(("toc ", "contents "))]
     for kind in "footnotes", "endnotes", "diagramData":
         texts += [text for part in parts_of_kind(archive, kind, main) for text in _texts(parse_part(archive, part))]
     embedded = len(body.findall(f".//{_WORD}altChunk") + body.findall(f".//{_WORD}object"))
     warnings = [f"passed over {counted(embedded, 'file')} embedded in it"] * bool(embedded)
-    return titled(texts, _word_title(blocks, stated_title(document.core_properties.title)), warnings)
+    return titled(texts, _word_title(blocks, stated_title("".join(stated))), warnings)
 
 # %% ../../nbs/source/files/office.ipynb #bc870b28
 def _shape_texts(shapes: Any) -> list[str]:
