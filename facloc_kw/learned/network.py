@@ -38,7 +38,7 @@ class Weights(NamedTuple):
         shapes = (len(layout.numbers) + len(layout.tags) * len(TAGS) + 1, units), units + 1, LEXICAL, (2, 4), 1, 1
         return cls(layout, *(np.zeros(shape, np.float32) for shape in shapes))
 
-# %% ../../nbs/source/learned/network.ipynb #db006f1f
+# %% ../../nbs/source/learned/network.ipynb #d259d32a
 _CLASSES = len(TAGS)
 
 
@@ -80,12 +80,20 @@ def _forward(
         logits[i], logits[j] = logits[i] + first, logits[j] + second
 
 
+def _aligned(weights: np.ndarray) -> np.ndarray:
+    "A copy that starts on a cache line, so that no load of a group's weights straddles two."
+    room = np.empty(weights.nbytes + 64, np.uint8)
+    copy = np.ndarray(weights.shape, weights.dtype, room, offset=-room.ctypes.data % 64)
+    copy[:] = weights
+    return copy
+
+
 def log_odds(features: Features, weights: Weights) -> np.ndarray:
     "Run the network."
     logits = np.full(features.numbers.shape[1], weights.outputs[-1], float)
     for slots in features.slots:
         logits += weights.lexical.take(slots)
-    _forward(features.numbers, features.tags, weights.inputs, weights.outputs, logits)
+    _forward(features.numbers, features.tags, _aligned(weights.inputs), weights.outputs, logits)
     return logits
 
 # %% ../../nbs/source/learned/network.ipynb #862c5f80
