@@ -1,8 +1,11 @@
 """The cache of machine code is never stale, and never in the way."""
 
+import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 PROGRAM = """
 import limits as t
@@ -46,3 +49,18 @@ def test_a_filled_cache_is_read_where_nothing_can_be_written(tmp_path):
     # An administrator may write anywhere, so numba's own test of the folder is made to fail.
     (tmp_path / "limits.py").write_text("import tempfile\ntempfile.TemporaryFile = lambda dir: open(dir)\nMOST = 1")
     assert run(tmp_path).stdout == "1\n1\n"
+
+
+def test_the_manuals_recipe_for_an_image_leaves_nothing_to_compile(tmp_path):
+    root, cache = Path(__file__).parents[1], tmp_path / "cache"
+    cells = json.loads((root / "nbs/howto/scale.ipynb").read_bytes())["cells"]
+    (recipe,) = re.findall(r'RUN python -c "(.*)"', "".join(line for cell in cells for line in cell["source"]))
+
+    def files_after(*arguments):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+        subprocess.run([sys.executable, *arguments], env=environment, check=True, capture_output=True)
+        return set(cache.rglob("*"))
+
+    built = files_after("-c", recipe)
+    texts = [str(root / f"facloc_kw/data/everyday.{language}.jsonl") for language in ("ja", "en")]
+    assert files_after("-m", "facloc_kw", "extract", *texts) == built
