@@ -32,6 +32,7 @@ def test_no_character_shifts_the_words_after_it():
 
 @pytest.mark.parametrize("name", ["matrix.bin", "sys.dic", "dicrc"])
 def test_a_file_that_was_cut_short_is_written_again(tmp_path, monkeypatch, name):
+    (tmp_path := tmp_path / "山田 太郎's").mkdir()
     monkeypatch.setattr(dictionary, "cache_folder", lambda: tmp_path)
     quick_tagger.__wrapped__()
     (path,) = tmp_path.rglob(name)

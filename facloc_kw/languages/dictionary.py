@@ -111,7 +111,7 @@ def _slim_files() -> Iterator[tuple[str, bytes]]:
     for name in "char.bin", "dicrc":
         yield name, (UNIDIC / name).read_bytes()
 
-# %% ../../nbs/source/languages/dictionary.ipynb #e22e3553
+# %% ../../nbs/source/languages/dictionary.ipynb #cda245c0
 def _slim_tagger(folder: Path) -> fugashi.GenericTagger:
     with suppress(RuntimeError):
         return _tagger(folder)
@@ -126,7 +126,7 @@ def _slim_tagger(folder: Path) -> fugashi.GenericTagger:
 def quick_tagger() -> fugashi.GenericTagger:
     "A tagger that prints what `full_tagger` does."
     if folder := cache_folder():
-        with suppress(OSError):
+        with suppress(OSError, RuntimeError):
             return _slim_tagger(folder / f"slim-unidic-{unidic_lite.VERSION}")
     return full_tagger()
 

@@ -86,7 +86,7 @@ def _disguise(text: Text, shown: np.ndarray, origin: np.ndarray, known: np.ndarr
     origin[n] = len(chars)
     return pieces
 
-# %% ../../nbs/source/languages/mecab.ipynb #9483734c
+# %% ../../nbs/source/languages/mecab.ipynb #7b56f034
 _TAB, _LINE_END, _ZERO = map(ord, "\t\n0")
 _LOCK = threading.Lock()  # A MeCab tagger holds the sentence that it is working on.
 
@@ -95,7 +95,7 @@ _LOCK = threading.Lock()  # A MeCab tagger holds the sentence that it is working
 def _read_answer(
     answer: np.ndarray, tag_of: np.ndarray, disguise: tuple[np.ndarray, ...], parts: np.ndarray, out: Tagged
 ) -> None:
-    "Turn MeCab's lines, in UTF-8, into tokens. It leaves out blanks, and closes each piece with a line that has no tab."
+    "Turn MeCab's lines of UTF-8 into tokens. It leaves out blanks, and closes each piece with a line that has no tab."
     shown, origin, known, cuts = disguise
     start, end, tag, _, detail, bounds = out
     n = at = read = piece = part = 0

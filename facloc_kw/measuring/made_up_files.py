@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['write_inputs']
 
-# %% ../../nbs/source/measuring/made_up_files.ipynb #b0049051
+# %% ../../nbs/source/measuring/made_up_files.ipynb #8d226a8a
 import html
 import textwrap
+import warnings
 import zipfile
 from collections.abc import Callable
 from email.message import EmailMessage
@@ -18,7 +19,7 @@ import pandas as pd
 
 from .workloads import Record
 
-# %% ../../nbs/source/measuring/made_up_files.ipynb #2aac9762
+# %% ../../nbs/source/measuring/made_up_files.ipynb #5073be3a
 def _lines(text: str, at_a_time: int) -> list[list[str]]:
     lines = textwrap.wrap(text, 80 if text[:200].isascii() else 40)
     return [lines[start : start + at_a_time] for start in range(0, len(lines), at_a_time)]
@@ -34,7 +35,8 @@ def _pdf(text: str, path: Path) -> None:
     with matplotlib.rc_context({"pdf.fonttype": 42, "text.parse_math": False}), PdfPages(path) as pages:
         for lines in _lines(text, 50):
             (page := Figure((8.3, 11.7))).text(0.1, 0.95, "\n".join(lines), va="top", size=10, font=font)
-            pages.savefig(page)
+            with warnings.catch_warnings(action="ignore"):  # The font lacks some signs, which is nothing to a timing.
+                pages.savefig(page)
 
 
 def _docx(text: str, path: Path) -> None:
