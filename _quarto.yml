@@ -55,6 +55,7 @@ website:
           - source/examples.ipynb
           - {section: languages, contents: source/languages/**}
           - {section: candidates, contents: source/candidates/*.ipynb}
+          - {section: opinions, contents: source/opinions/**}
           - source/batches.ipynb
           - {section: corpus, contents: source/corpus/*.ipynb}
           - {section: gains, contents: source/gains/*.ipynb}
@@ -68,14 +69,14 @@ website:
           - source/extractor.ipynb
           - {section: collection, contents: source/collection/*.ipynb}
           - {text: report, href: source/report/index.ipynb}
-          - {section: files, contents: source/files/*.ipynb}
+          - {section: files, contents: source/files/**}
           - source/vectorizer.ipynb
           - source/distributed.ipynb
           - {section: benchmarks, contents: source/benchmarks/*.ipynb}
           - {section: evaluation, contents: source/evaluation/*.ipynb}
           - source/experiments.ipynb
           - source/findings.ipynb
-          - {section: measuring, contents: source/measuring/*.ipynb}
           - {section: cli, contents: source/cli/*.ipynb}
           - source/main.ipynb
+          - {section: maintenance, contents: source/maintenance/*.ipynb}
           - source/illustrations.ipynb

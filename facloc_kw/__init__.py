@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from facloc_kw.evaluation.baselines import baseline as baseline
     from facloc_kw.extractor import Extractor as Extractor
     from facloc_kw.extractor import extract as extract
-    from facloc_kw.files.arrow import to_arrow as to_arrow
+    from facloc_kw.files.outputs.arrow import to_arrow as to_arrow
     from facloc_kw.files.readers import read_documents as read_documents
     from facloc_kw.learned.model import Model as Model
     from facloc_kw.results import Keyword as Keyword
@@ -43,7 +43,7 @@ _HOMES = {
     "Model": "learned.model",
     "Document": "documents",
     "KeywordVectorizer": "vectorizer",
-    "to_arrow": "files.arrow",
+    "to_arrow": "files.outputs.arrow",
     "baseline": "evaluation.baselines",
     "evaluate": "evaluation",
     "export_gold_set": "benchmarks.hub",

@@ -21,7 +21,7 @@ import pyarrow.parquet as pq
 from .corpus import Corpus
 from .documents import Document, as_document, in_batches
 from .extractor import Extractor
-from .files.arrow import KEYWORDS_TYPE, keyword_array
+from .files.outputs.arrow import KEYWORDS_TYPE, keyword_array
 
 try:
     from dask import compute, delayed

@@ -22,7 +22,7 @@ from facloc_kw.hashing import look_up, sorted_table, string_keys
 from facloc_kw.languages import LANGUAGES, detect, fold_documents
 from facloc_kw.languages import tokens as t
 from facloc_kw.languages.rules import Grammar, Reading
-from facloc_kw.measuring.training_sets import training_records
+from facloc_kw.maintenance.training_sets import training_records
 
 CASES = [
     json.loads(line) for line in (Path(__file__).parent / "fixtures/keyword_cases.jsonl").read_bytes().splitlines()

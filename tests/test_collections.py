@@ -12,7 +12,7 @@ import pytest
 from facloc_kw import Corpus, Extractor, Model, extract, gold_set
 from facloc_kw.cli import main
 from facloc_kw.documents import in_batches
-from facloc_kw.measuring.training_sets import training_records
+from facloc_kw.maintenance.training_sets import training_records
 
 RECORDS = [record for language in ("ja", "en") for record in training_records("everyday", language)[::4]]
 MATTERS = ["駐輪場", "給食費", "防災無線", "図書館", "水道料金", "空き家対策", "学童保育", "観光案内所"]

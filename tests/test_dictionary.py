@@ -8,9 +8,9 @@ import pytest
 
 from facloc_kw.characters import fold
 from facloc_kw.examples import ABSTRACT, other_abstracts
-from facloc_kw.languages import dictionary
-from facloc_kw.languages.dictionary import full_tagger, quick_tagger
-from facloc_kw.languages.mecab import tag_japanese
+from facloc_kw.languages.japanese import dictionary
+from facloc_kw.languages.japanese.dictionary import full_tagger, quick_tagger
+from facloc_kw.languages.japanese.words import tag_japanese
 
 
 def test_both_dictionaries_give_the_same_words():

@@ -18,7 +18,7 @@ from facloc_kw import Extractor, extract
 from facloc_kw.candidates import noun_runs
 from facloc_kw.examples import ABSTRACT, TITLE, TRANSLATION
 from facloc_kw.languages import detect, words
-from facloc_kw.measuring.training_sets import training_records
+from facloc_kw.maintenance.training_sets import training_records
 from facloc_kw.selection import functions
 
 PRESETS = pytest.mark.parametrize("preset", ["default", "paper"])

@@ -9,9 +9,9 @@ import facloc_kw
 
 # A module or subpackage imports only itself and those before it.
 ORDER = """
-    compiled storage documents characters hashing parallel examples languages candidates batches corpus gains
-    programs brute_force mip solver learned selection training display results extractor collection report files
-    vectorizer distributed benchmarks evaluation experiments findings measuring cli __main__ illustrations
+    compiled storage documents characters hashing parallel examples languages candidates opinions batches corpus
+    gains programs brute_force mip solver learned selection training display results extractor collection report
+    files vectorizer distributed benchmarks evaluation experiments findings cli __main__ maintenance illustrations
 """.split()  # noqa: SIM905
 ROOT = Path(facloc_kw.__file__).parent
 PATHS = {

@@ -78,6 +78,12 @@ def test_a_folded_cell_opens_with_its_label(path):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
+def test_no_exported_cell_has_fifty_lines(path):
+    exported = [cell for cell in code_cells(read(path)) if cell.source.startswith("#| export")]
+    assert max((len(cell.source.splitlines()) for cell in exported), default=0) < 50
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
 def test_no_cell_has_a_hundred_lines(path):
     assert max((len(cell.source.splitlines()) for cell in code_cells(read(path))), default=0) < 100
 

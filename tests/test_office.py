@@ -15,7 +15,8 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Pt
 
 from facloc_kw import extract, read_documents
-from facloc_kw.files import packages, pdf
+from facloc_kw.files import packages
+from facloc_kw.files.documents import pdf
 
 FIXTURES = Path(__file__).parent / "fixtures" / "office"
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

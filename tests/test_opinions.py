@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from facloc_kw import Corpus, Extractor, Model, evaluate, extract, overview
-from facloc_kw.candidates.opinions import statements_in
+from facloc_kw.opinions.candidates import statements_in
 
 GOLD = {
     lang: [json.loads(line) for line in (files("facloc_kw") / f"data/opinions.{lang}.jsonl").read_bytes().splitlines()]
@@ -281,7 +281,7 @@ def test_the_command_writes_a_report(tmp_path):
 def test_other_presets_load_none_of_the_grammar():
     code = "import sys, facloc_kw; facloc_kw.extract('部屋が狭い'); print([m for m in sys.modules if 'opinions.' in m])"
     printed = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout
-    assert printed.strip() == "['facloc_kw.languages.opinions.statements']"
+    assert printed.strip() == "['facloc_kw.opinions.statements']"
 
 
 def test_scrambled_text_gives_sound_results_whatever_its_neighbours():

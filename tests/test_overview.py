@@ -19,7 +19,7 @@ from scipy.stats import hypergeom
 
 from facloc_kw import Extractor, overview, read_documents
 from facloc_kw.cli import main
-from facloc_kw.collection import covering, phrases, shelf
+from facloc_kw.collection import covering, phrases, spool
 from facloc_kw.collection.contrast import chance
 from facloc_kw.collection.sparse import from_dense
 from facloc_kw.collection.survey import sample_survey
@@ -172,7 +172,7 @@ def test_the_answer_is_the_same_however_the_documents_arrive(monkeypatch):
     assert list(expected.groups)[:2] == ["2024-W01", "2024-W02"] and pickle.loads(pickle.dumps(expected)) == expected
     frame = pd.DataFrame(rows).astype({"宿泊日": "datetime64[ns]"})
     assert overview(frame, by="宿泊日", period="week", jobs=2) == expected
-    monkeypatch.setattr(shelf, "MEMORY_BYTES", 100)
+    monkeypatch.setattr(spool, "MEMORY_BYTES", 100)
     monkeypatch.setattr(phrases, "_MOST_TOTALS", 2000)
     assert overview(iter(rows), by="宿泊日", period="week") == expected
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from facloc_kw import Document, Extractor, extract
-from facloc_kw.measuring.training_sets import training_records
+from facloc_kw.maintenance.training_sets import training_records
 from facloc_kw.selection.objective import pose
 from facloc_kw.selection.settings import PRESETS
 from facloc_kw.solver import solve_all

@@ -14,12 +14,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from facloc_kw.files import keyed, kinds, packages
-from facloc_kw.files.columns import Layout
+from facloc_kw.files import kinds, packages
+from facloc_kw.files.documents.markdown import markdown_article
+from facloc_kw.files.documents.web_pages import html_article
 from facloc_kw.files.kinds import list_files
-from facloc_kw.files.markdown import markdown_article
 from facloc_kw.files.readers import read_records, read_rows
-from facloc_kw.files.web_pages import html_article
+from facloc_kw.files.tables import keyed
+from facloc_kw.files.tables.columns import Layout
 
 HEADER = ["id", "件名", "本文"]
 ROWS = [

@@ -11,7 +11,7 @@ import pytest
 from facloc_kw import Corpus, Extractor, Model, evaluate
 from facloc_kw.examples import ABSTRACT, TRANSLATION
 from facloc_kw.learned.model import bundled_model
-from facloc_kw.measuring.training_sets import training_records
+from facloc_kw.maintenance.training_sets import training_records
 from facloc_kw.storage import save_arrays, whole_file
 from facloc_kw.training.descent import gradients
 

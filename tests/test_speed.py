@@ -6,11 +6,12 @@ import pkgutil
 import pytest
 
 from facloc_kw import evaluate, load_benchmark
-from facloc_kw.cli import main
-from facloc_kw.cli.speed_command import PARTS
-from facloc_kw.measuring import workloads
-from facloc_kw.measuring.peers import PEERS, batch_peer, peer_texts
-from facloc_kw.measuring.timing import run_python
+from facloc_kw.cli import run
+from facloc_kw.evaluation.peers import PEERS, batch_peer, peer_texts
+from facloc_kw.maintenance import workloads
+from facloc_kw.maintenance.__main__ import build_parser
+from facloc_kw.maintenance.speed_command import PARTS
+from facloc_kw.maintenance.timing import run_python
 
 
 @pytest.fixture(scope="module")
@@ -19,13 +20,13 @@ def sample():
 
 
 def test_every_part_exists():
-    assert all(callable(pkgutil.resolve_name(f"facloc_kw.measuring.{home}")) for home, _ in PARTS.values())
+    assert all(callable(pkgutil.resolve_name(f"facloc_kw.maintenance.{home}")) for home, _ in PARTS.values())
 
 
 def test_a_run_is_recorded_with_its_machine(sample, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(workloads, "_records", lambda *_: sample)
     parts, path = ["interfaces", "solver", "papers"], tmp_path / "speed.json"
-    assert main(["speed", *parts, "--size", "0.001", "--repeats", "1", "-o", str(path)]) == 0
+    assert run(build_parser(), ["speed", *parts, "--size", "0.001", "--repeats", "1", "-o", str(path)]) == 0
     record = json.loads(path.read_text(encoding="utf-8"))
     assert record["machine"]["processor"] and "--size 0.001" in record["command"]
     assert {figure["part"] for figure in record["figures"]} == set(parts)
@@ -39,7 +40,7 @@ def test_a_run_is_recorded_with_its_machine(sample, tmp_path, monkeypatch, capsy
     [(["quick"], "no part called 'quick'"), (["--size", "0"], "--size"), (["-o", "absent/out.json"], "no folder")],
 )
 def test_mistakes_are_refused_before_any_timing(arguments, cause, capsys):
-    assert main(["speed", *arguments]) == 1
+    assert run(build_parser(), ["speed", *arguments]) == 1
     assert cause in capsys.readouterr().err
 
 

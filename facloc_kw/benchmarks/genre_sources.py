@@ -17,7 +17,7 @@ from typing import Any
 
 from .english_sources import zip_members
 from .japanese_sources import split_by_hash
-from ..files.markdown import markdown_article
+from ..files.documents.markdown import markdown_article
 
 # %% ../../nbs/source/benchmarks/genre_sources.ipynb #f877a8ca
 def _row(identifier: str, title: str, text: str, keywords: list[str]) -> dict[str, Any]:

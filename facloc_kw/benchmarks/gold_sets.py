@@ -19,9 +19,9 @@ from datasets import Dataset, DatasetDict, DatasetInfo
 
 from .cells import cell_text, keyword_lists
 from ..candidates import noun_runs
-from ..files.columns import Layout, choose_columns
 from ..files.kinds import EXTENSIONS, TABLES, list_files
 from ..files.readers import read_documents, read_rows
+from ..files.tables.columns import Layout, choose_columns
 from ..languages import detect
 
 # %% ../../nbs/source/benchmarks/gold_sets.ipynb #c52af36e

@@ -18,7 +18,7 @@ from .messages import Messages
 from .options import add_extractor_options, extractor_from
 from .registration import add_command
 from .scoring_command import add_scoring_options, run_scoring
-from ..files.destinations import check_output
+from ..files.outputs.destinations import check_output
 
 # %% ../../nbs/source/cli/evaluation_commands.ipynb #8ff2edc8
 def _benchmarks(_: argparse.Namespace) -> None:

@@ -18,11 +18,11 @@ from .overview_command import report_for, with_k
 from .registration import add_command
 from .scheduler_options import add_scheduler_option, cluster_arguments
 from .streaming import extract_records, fit_records
-from ..files.destinations import check_output, opened_output, output_format
 from ..files.kinds import list_files
+from ..files.outputs.destinations import check_output, opened_output, output_format
+from ..files.outputs.workbook_copy import workbook_format
+from ..files.outputs.writers import FORMAT_NAMES, FORMATS, Format
 from ..files.readers import SAMPLE
-from ..files.workbook_copy import workbook_format
-from ..files.writers import FORMAT_NAMES, FORMATS, Format
 
 if TYPE_CHECKING:
     from facloc_kw.corpus import Corpus

@@ -14,11 +14,11 @@ from typing import Any
 
 from .messages import Messages
 from .options import option_files
-from ..files.columns import Layout
 from ..files.decoding import codec_name
-from ..files.destinations import check_output, is_file_of
 from ..files.kinds import PROSE, STDIN, TABLES, list_files
+from ..files.outputs.destinations import check_output, is_file_of
 from ..files.readers import SAMPLE, Record, read_records
+from ..files.tables.columns import Layout
 
 # %% ../../nbs/source/cli/inputs.ipynb #1b97ba7c
 def at_least(least: int) -> Callable[[str], int]:

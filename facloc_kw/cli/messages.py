@@ -10,7 +10,7 @@ import sys
 import time
 from collections import Counter
 
-from ..files.terminal import one_line
+from ..files.outputs.terminal import one_line
 
 # %% ../../nbs/source/cli/messages.ipynb #cb04b1dd
 PATIENCE_SECONDS = 2.0

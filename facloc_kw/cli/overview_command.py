@@ -20,10 +20,10 @@ from .streaming import extract_records
 from ..collection.groups import PERIODS, Grouping, grouping_for
 from ..collection.summary import KEYWORDS, Overview
 from ..documents import Document
-from ..files.destinations import opened_output, output_format
-from ..files.overviews import cells_of, report_format, write_overview
+from ..files.outputs.destinations import opened_output, output_format
+from ..files.outputs.overviews import cells_of, report_format, write_overview
+from ..files.outputs.writers import FORMAT_NAMES, Format
 from ..files.readers import Record
-from ..files.writers import FORMAT_NAMES, Format
 
 if TYPE_CHECKING:
     from facloc_kw.extractor import Extractor

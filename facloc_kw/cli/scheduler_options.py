@@ -11,8 +11,8 @@ import os
 from importlib.util import find_spec
 from typing import Any
 
-from ..files.columns import Layout, choose_columns
 from ..files.readers import blamed_on
+from ..files.tables.columns import Layout, choose_columns
 
 # %% ../../nbs/source/cli/scheduler_options.ipynb #80d4cc1f
 _LOCAL_ONLY = ("sample", "format", "id_column", "header_row", "sheet", "encoding", "input_format")

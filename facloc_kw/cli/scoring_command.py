@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from .gold_options import add_gold_options, gold_rows, input_files, preset_advice
 from .options import add_extractor_options, extractor_from, named_function
-from ..files.destinations import check_output
+from ..files.outputs.destinations import check_output
 from ..storage import whole_file
 
 if TYPE_CHECKING:
@@ -60,9 +60,9 @@ def add_scoring_options(parser: argparse.ArgumentParser) -> None:
 # %% ../../nbs/source/cli/scoring_command.ipynb #c8a15f4b
 def _baseline(name: str, language: str, **options: Any) -> Any:
     from facloc_kw.evaluation.baselines import BASELINES, baseline
+    from facloc_kw.evaluation.peers import PEERS, batch_peer, peer_texts
     from facloc_kw.evaluation.predictions import Ranker
     from facloc_kw.extractor import Extractor
-    from facloc_kw.measuring.peers import PEERS, batch_peer, peer_texts
     from facloc_kw.selection.settings import PRESETS
 
     if name in BASELINES:

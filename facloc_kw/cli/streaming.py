@@ -19,8 +19,8 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO, NamedTuple
 import facloc_kw
 from .messages import Messages
 from ..documents import in_batches
+from ..files.outputs.writers import Format
 from ..files.readers import Record
-from ..files.writers import Format
 from ..parallel import in_order
 
 if TYPE_CHECKING:

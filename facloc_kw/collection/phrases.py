@@ -16,8 +16,8 @@ import numpy as np
 
 from .keyword_index import KeywordIndex
 from .mentions import Mentions, Reading, read
-from .shelf import Shelf
 from .sparse import Sparse, from_entries, stacked
+from .spool import Spool
 from ..documents import Document, in_batches
 from ..extractor import Extractor
 from ..hashing import Table, look_up, sorted_table, string_keys
@@ -53,12 +53,12 @@ def added(pieces: list[Totals]) -> Totals:
 MOST_PHRASES, _ENOUGH_RECURRING = 50_000, 3_000
 
 
-def _worth_keeping(readings: Iterable[Reading], shelf: Shelf) -> tuple[np.ndarray, np.ndarray]:
-    "Shelve the readings. Gives the sorted keys of the phrases to keep, and of those among them that are forced."
+def _worth_keeping(readings: Iterable[Reading], spool: Spool) -> tuple[np.ndarray, np.ndarray]:
+    "Spool the readings. Gives the sorted keys of the phrases to keep, and of those among them that are forced."
     forced, defined = np.empty(0, np.int64), [np.empty((2, 0), np.int64)]
     pieces, waiting = [Totals(forced, np.empty(0), np.empty(0))], 0
     for reading in readings:
-        shelf.append(reading)
+        spool.append(reading)
         for mentions in reading.mentions:
             pieces.append(Totals(mentions.key, mentions.share, np.ones(len(mentions.key), np.int8)))
             forced, waiting = np.union1d(forced, mentions.forced), waiting + len(mentions.key)
@@ -81,12 +81,12 @@ def _numbers(table: Table, keys: np.ndarray) -> np.ndarray:
     return look_up(table, keys) - 1
 
 
-def _named(keys: np.ndarray, shelf: Shelf) -> tuple[Table, list[str], list[str]]:
+def _named(keys: np.ndarray, spool: Spool) -> tuple[Table, list[str], list[str]]:
     "A table from keys to numbers, and the name and language of each number."
     table = sorted_table(keys, np.arange(1, len(keys) + 1, dtype=np.int32))
     votes: Counter[tuple[int, str, str]] = Counter()
     cast = np.append(np.zeros(len(keys), int), _VOTES)  # The extra entry answers for -1.
-    for mentions in (mentions for reading in shelf for mentions in reading.mentions):
+    for mentions in (mentions for reading in spool for mentions in reading.mentions):
         places = _numbers(table, mentions.key)
         voters = np.flatnonzero(cast[places] < _VOTES).tolist()
         np.add.at(cast, places[voters], 1)
@@ -116,7 +116,7 @@ class Phrases:
     defined: Counter[tuple[int, int]]  # How many documents give each (long form, abbreviation).
     document_languages: list[str | None]
     _table: Table
-    _shelf: Shelf
+    _spool: Spool
 
     @cached_property
     def by_phrase(self) -> Sparse:
@@ -143,7 +143,7 @@ class Phrases:
         marked, first = np.isin(np.arange(len(self.names) + 1), list(wanted)), 0
         visited = np.full(self.shares.height, places is None)
         visited[list(places or ())] = True
-        for documents, _, in_languages in self._shelf:
+        for documents, _, in_languages in self._spool:
             marks: dict[int, Marks] = {at: {} for at in np.flatnonzero(visited[first:][: len(documents)]).tolist()}
             for mentions in in_languages if marks else ():
                 which, part, start, end = mentions.occurrences
@@ -162,13 +162,13 @@ def _block(in_languages: list[Mentions], table: Table, height: int, width: int) 
     return from_entries(documents[kept], numbers[kept], shares[kept], height, width)
 
 
-def gather(documents: Iterable[Document], extractor: Extractor, shelf: Shelf) -> Phrases:
-    "Read a collection. The answer needs `shelf` to stay open."
-    keys, forced = _worth_keeping(in_order(partial(read, extractor), in_batches(documents), extractor.jobs), shelf)
-    table, names, languages = _named(keys, shelf)
+def gather(documents: Iterable[Document], extractor: Extractor, spool: Spool) -> Phrases:
+    "Read a collection. The answer needs `spool` to stay open."
+    keys, forced = _worth_keeping(in_order(partial(read, extractor), in_batches(documents), extractor.jobs), spool)
+    table, names, languages = _named(keys, spool)
     blocks, document_languages = [], []
     defined, dependent = Counter[tuple[int, int]](), np.zeros(len(names) + 1, int)
-    for batch, found_languages, in_languages in shelf:
+    for batch, found_languages, in_languages in spool:
         blocks.append(_block(in_languages, table, len(batch), len(names)))
         document_languages += found_languages
         for mentions in in_languages:
@@ -177,5 +177,5 @@ def gather(documents: Iterable[Document], extractor: Extractor, shelf: Shelf) ->
             defined.update(pair for pair in pairs if min(pair) >= 0)
     shares = stacked(blocks, len(names))
     return Phrases(
-        names, languages, shares, dependent[:-1], _numbers(table, forced), defined, document_languages, table, shelf
+        names, languages, shares, dependent[:-1], _numbers(table, forced), defined, document_languages, table, spool
     )

@@ -18,7 +18,7 @@ from .examples import add_examples, typical
 from .groups import Grouping
 from .phrases import Phrases, gather
 from .relatives import Relatives, rivals_among
-from .shelf import Shelf
+from .spool import Spool
 from .summary import Group, Groups, Overview, Topic
 from .vagueness import independence, specificity
 from ..documents import Document
@@ -112,5 +112,5 @@ def summarise_documents(
     documents: Iterable[Document], extractor: Extractor, ids: Sequence[Any], grouping: Grouping | None
 ) -> Overview:
     "Gather and summarise. `ids` and `grouping` may fill as the documents are read."
-    with Shelf() as shelf:
-        return summarise(gather(documents, extractor, shelf), extractor, ids, grouping)
+    with Spool() as spool:
+        return summarise(gather(documents, extractor, spool), extractor, ids, grouping)

@@ -17,8 +17,8 @@ from ..benchmarks.cells import keyword_lists, phrase_of
 from ..benchmarks.gold_sets import keyword_column
 from ..documents import Document, in_batches
 from ..extractor import Extractor
-from ..files.columns import id_column
 from ..files.readers import read_rows
+from ..files.tables.columns import id_column
 from ..languages import UNSUPPORTED
 
 # %% ../../nbs/source/evaluation/predictions.ipynb #254801fc

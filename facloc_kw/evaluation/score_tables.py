@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from . import Evaluation, K, metrics, size_names
-from ..files.spreadsheets import separated
+from ..files.outputs.spreadsheets import separated
 
 # %% ../../nbs/source/evaluation/score_tables.ipynb #af652f9d
 MEASURES = {name.casefold(): name for name in metrics.fractions(metrics.Counts(0, 0, 0, 0, 0, 0, 0))}

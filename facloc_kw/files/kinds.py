@@ -15,17 +15,17 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..documents import MAX_CHARACTERS
-from . import keyed, workbooks
 from .articles import Article, counted, some_of
-from .columns import Layout
 from .decoding import decoded, read_whole
-from .mail import read_mail
-from .markdown import markdown_article
-from .office import read_slides, read_word
-from .separated import read_separated
-from .subtitles import subtitle_article
-from .tables import Table
-from .web_pages import html_article
+from .documents.mail import read_mail
+from .documents.markdown import markdown_article
+from .documents.office import read_slides, read_word
+from .documents.subtitles import subtitle_article
+from .documents.web_pages import html_article
+from .tables import keyed, workbooks
+from .tables.columns import Layout
+from .tables.separated import read_separated
+from .tables.sheets import Table
 
 # %% ../../nbs/source/files/kinds.ipynb #434475b0
 def _of_text(read: Callable[[str], Article]) -> Callable[[BinaryIO, Layout], Article]:
@@ -33,7 +33,7 @@ def _of_text(read: Callable[[str], Article]) -> Callable[[BinaryIO, Layout], Art
 
 
 def _read_pdf(source: BinaryIO, layout: Layout) -> Article:
-    from facloc_kw.files.pdf import read_pdf
+    from facloc_kw.files.documents.pdf import read_pdf
 
     return read_pdf(source)
 

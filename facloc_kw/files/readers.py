@@ -20,11 +20,11 @@ from typing import Any, BinaryIO, NamedTuple, Protocol
 import facloc_kw
 from ..documents import MAX_CHARACTERS, Document, as_document
 from .articles import Article, counted, some_of
-from .columns import Columns, Layout, choose_columns, rival_columns, text_columns, unused_name
 from .kinds import EXTENSIONS as EXTENSIONS
 from .kinds import PROSE, STDIN, TABLES, kind_of, list_files
-from .tables import HEAD_ROWS, Row, Table
-from .workbooks import UNCALCULATED_CAUSE, Uncalculated
+from .tables.columns import Columns, Layout, choose_columns, rival_columns, text_columns, unused_name
+from .tables.sheets import HEAD_ROWS, Row, Table
+from .tables.workbooks import UNCALCULATED_CAUSE, Uncalculated
 
 # %% ../../nbs/source/files/readers.ipynb #54f60cdd
 class Listener(Protocol):

@@ -8,10 +8,10 @@ __all__ = ['paired', 'part', 'shown_characters', 'noun', 'head']
 # %% ../../nbs/source/learned/opinion_features.ipynb #a836d691
 import numpy as np
 
-from ..candidates.opinions import HEAD, NOUN, Said
-from ..languages.opinions import statements as s
 from .facts import Facts
 from .features import feature
+from ..opinions import statements as s
+from ..opinions.candidates import HEAD, NOUN, Said
 
 # %% ../../nbs/source/learned/opinion_features.ipynb #eee23533
 def _said(facts: Facts) -> Said:

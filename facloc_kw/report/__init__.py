@@ -18,7 +18,7 @@ from typing import Any, TextIO
 from ..collection.groups import Grouping, grouping_for, label_of
 from ..collection.keyword_index import KeywordIndex
 from ..collection.phrases import gather
-from ..collection.shelf import Shelf
+from ..collection.spool import Spool
 from ..collection.summarising import summarise
 from ..collection.summary import KEYWORDS, Overview
 from ..display.highlight import COLOURS, Spans, printable, visible_spans
@@ -59,8 +59,8 @@ def _cell_text(cell: Any) -> str:
 class _Entries:
     "What the page shows of each row, but for the overview's keywords."
 
-    def __init__(self, shelf: Shelf, grouping: Grouping | None) -> None:
-        self.shelf, self.grouping, self.index = shelf, grouping, KeywordIndex()
+    def __init__(self, spool: Spool, grouping: Grouping | None) -> None:
+        self.spool, self.grouping, self.index = spool, grouping, KeywordIndex()
         self.ids: list[str] = []
         self.columns: dict[str, int] = {}
         self.telling: set[int] = set()
@@ -86,13 +86,13 @@ class _Entries:
             )
             for number, k in zip(self.index.add(result), result, strict=True)
         ]
-        self.shelf.append(
+        self.spool.append(
             {"id": str(id), "language": result.language, "notice": result.notice, "cells": shown, "keywords": keywords}
         )
         return document
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        for entry in self.shelf:
+        for entry in self.spool:
             yield entry | {"cells": [cell for cell in entry["cells"] if cell[0] in self.telling]}
 
 # %% ../../nbs/source/report/index.ipynb #481c6926
@@ -119,9 +119,9 @@ def write_report(
     `extractor` has the options of the overview, and `by` names a cell. `warnings` is read after the last row.
     """
     extractor, grouping = extractor or Extractor(KEYWORDS), grouping_for(by, period)
-    with Shelf() as entry_shelf, Shelf() as shelf:
-        entries = _Entries(entry_shelf, grouping)
-        phrases = gather((entries.add(*row) for row in rows), extractor, shelf)
+    with Spool() as entry_spool, Spool() as spool:
+        entries = _Entries(entry_spool, grouping)
+        phrases = gather((entries.add(*row) for row in rows), extractor, spool)
         summary = summarise(phrases, extractor, entries.ids, grouping)
         chosen = chain(summary.keywords, *(group.keywords for group in summary.groups.values()))
         names = {topic._phrase: topic.text for topic in chosen}

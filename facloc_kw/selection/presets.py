@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..batches import Analysis, Finder, Relations, Units, relations_of
-from ..candidates.opinions import Said, find_opinions, opinion_identities, overlaps
 from ..candidates.usage import flagged_keys
 from ..gains import OUTPUT_GAINS, GainFunction, cooccurrence
 from ..gains.evidence import paper_keys
 from ..learned.boilerplate import particularity, particularity_of_tags
 from ..learned.facts import Facts
+from ..opinions.candidates import Said, find_opinions, opinion_identities, overlaps
 
 # %% ../../nbs/source/selection/presets.ipynb #ded13eaf
 def _usage_keys(analysis: Analysis) -> np.ndarray:

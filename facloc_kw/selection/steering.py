@@ -14,7 +14,6 @@ import numpy as np
 from ..batches import Analysis, Finder
 from ..candidates import Occurrences
 from ..candidates.glossary import is_symbol, ragged, search, uncased
-from ..candidates.opinions import Said
 from ..candidates.relations import Abbreviations
 from ..candidates.spelling import Speller
 from ..candidates.synonyms import Phrases, listed_at, numbered
@@ -22,6 +21,7 @@ from ..characters import fold
 from ..corpus.spellings import commonest
 from ..hashing import Table, look_up
 from ..languages import Language
+from ..opinions.candidates import Said
 from ..programs import BARRED, FORCED
 from .settings import Settings
 

@@ -17,8 +17,8 @@ from ..learned.features import Layout
 from ..learned.model import Model
 from ..learned.network import Weights
 from ..selection.settings import Settings
-from .descent import ADAPTING, Regimen, fit_output_gains
-from .lessons import Labelled, Lesson, document_number, read_gold, study
+from .descent import ADAPTING, Schedule, fit_output_gains
+from .examples import Examples, Labelled, document_number, read_gold, study
 from .reviews import Review, fit_selection, review_of
 
 # %% ../../nbs/source/training/index.ipynb #6c2eb4f5
@@ -26,9 +26,9 @@ _MOST_REVIEWED, _MOST_CHARACTERS = 500, 1_000_000
 
 
 class Material(NamedTuple):
-    "A lesson, the reviews of some of its documents, and those documents' numbers."
+    "Training examples, the reviews of some of its documents, and those documents' numbers."
 
-    lesson: Lesson
+    examples: Examples
     reviews: list[Review]
     reviewed: list[int]
 
@@ -41,13 +41,16 @@ def material(gold: Sequence[Labelled], settings: Settings, language: str, layout
     return Material(study(gold, settings, language, layout), reviews, list(map(document_number, sample)))
 
 # %% ../../nbs/source/training/index.ipynb #b4177626
-def fit_weights(studied: Material, start: Weights, regimen: Regimen) -> Weights:
+def fit_weights(studied: Material, start: Weights, schedule: Schedule) -> Weights:
     "Fit everything for one language."
-    lesson, reviews, reviewed = studied
-    weights, unreviewed = fit_output_gains(lesson, start, regimen), lesson.where(~np.isin(lesson.document, reviewed))
+    examples, reviews, reviewed = studied
+    weights, unreviewed = (
+        fit_output_gains(examples, start, schedule),
+        examples.where(~np.isin(examples.document, reviewed)),
+    )
     if not reviews or not unreviewed.labels.any():
         return weights
-    selection = fit_selection(reviews, fit_output_gains(unreviewed, start, regimen))
+    selection = fit_selection(reviews, fit_output_gains(unreviewed, start, schedule))
     return weights._replace(representation=selection.representation, opening_cost=selection.opening_cost)
 
 
@@ -60,7 +63,7 @@ def trained(records: Iterable[Any], settings: Settings) -> Model:
     for language in LANGUAGES:
         if own := [one for one, found in zip(gold, languages, strict=True) if found == language]:
             start = settings.weights(language)
-            if (studied := material(own, settings, language, start.layout)).lesson.labels.any():
+            if (studied := material(own, settings, language, start.layout)).examples.labels.any():
                 fitted[language] = fit_weights(studied, start, ADAPTING)
     if not fitted:
         raise ValueError("there is nothing to learn from: no gold keyword is a candidate in its document")

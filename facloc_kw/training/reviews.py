@@ -18,7 +18,7 @@ from ..learned.network import Weights
 from ..selection.objective import output_gains, pose_gains
 from ..selection.settings import Settings
 from ..solver import solve_all
-from .lessons import Labelled, analysed, corpus_of, labels_of
+from .examples import Labelled, analysed, corpus_of, labels_of
 
 # %% ../../nbs/source/training/reviews.ipynb #807617c2
 class Review(NamedTuple):
