@@ -54,7 +54,8 @@ def add_fitting_commands(commands: Any) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save the model")
 
     purpose = "measure the published quality figures on the benchmarks' test splits"
-    parser = add_command(commands, "quality", _quality, purpose, "python -m facloc_kw.maintenance quality ours peers -o quality.jsonl")
+    example = "python -m facloc_kw.maintenance quality ours peers -o quality.jsonl"
+    parser = add_command(commands, "quality", _quality, purpose, example)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(_PARTS)} (default: all)")
     parser.add_argument("--gold", type=Path, metavar="FOLDER", help="further gold sets, as NAME.{train,test}.jsonl")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the results, as JSON Lines")

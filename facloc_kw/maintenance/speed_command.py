@@ -87,7 +87,8 @@ def run_speed(args: argparse.Namespace) -> int:
     from facloc_kw.maintenance.workloads import Workload
     from facloc_kw.storage import whole_file
 
-    command = " ".join(["python -m facloc_kw.maintenance speed", *args.parts, f"--size {args.size:g} --repeats {args.repeats}"])
+    options = f"--size {args.size:g} --repeats {args.repeats}"
+    command = " ".join(["python -m facloc_kw.maintenance speed", *args.parts, options])
     record = {"command": command, "date": date.today().isoformat(), "machine": machine()}
     with TemporaryDirectory() as folder:
         work = Workload(Path(folder), args.size, args.repeats, args.gold)
