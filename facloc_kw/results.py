@@ -26,8 +26,9 @@ if TYPE_CHECKING:
 
 # %% ../nbs/source/results.ipynb #051c157c
 class _FromChoices:
-    __slots__ = "key", "_choices", "_place"
+    __slots__ = "key", "_opinion", "_choices", "_place"
     key: int
+    _opinion: tuple[str | None, bool] | None  # The topic, and whether it is a request; None under other presets.
     _choices: Choices
     _place: int
 
@@ -49,11 +50,24 @@ class Keyword(_FromChoices):
     def __getattr__(self, name: str) -> Any:  # Python calls this only for an attribute that is not set.
         if name == "key":  # The keyword was made by hand.
             return phrase_keys([self.text], LANGUAGES[detect(self.text) or "en"])[0, 0].item()
+        if name == "_opinion":
+            opinions = self._choices.opinions if hasattr(self, "_choices") else None
+            return opinions[self._place] if opinions else None
         if name == "represents":
             return self._choices.represents[self._place]
         if name in ("title_spans", "spans"):
             return self._choices.spans[2 * self._place + (name == "spans")]
         raise AttributeError(f"a keyword has no attribute {name!r}")
+
+    @property
+    def topic(self) -> str | None:
+        "The thing that an opinion speaks of. None if it names no thing, and under other presets."
+        return self._opinion[0] if self._opinion else None
+
+    @property
+    def request(self) -> bool:
+        "Whether an opinion asks for something. False under other presets."
+        return self._opinion[1] if self._opinion else False
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.text, self.score, self.spans, self.title_spans, self.represents))
@@ -65,10 +79,11 @@ class Keyword(_FromChoices):
         return tuple(self)[index]
 
     def __reduce__(self) -> tuple[Any, ...]:  # Without the other documents of its batch.
-        return Keyword, tuple(self), (None, {"key": self.key})
+        return Keyword, tuple(self), (None, {"key": self.key, "_opinion": self._opinion})
 
     def _asdict(self) -> dict[str, Any]:
-        return dict(zip(self._fields, self, strict=True))
+        own = dict(zip(self._fields, self, strict=True))
+        return own | {"topic": self.topic, "request": self.request} if self._opinion else own
 
 
 Sequence.register(Keyword)  # With `_fields`, this is how pandas knows a record.
@@ -149,7 +164,7 @@ class Result(Sequence[Keyword]):
         "The keywords as a DataFrame, one a row. For the candidates, use `pd.DataFrame(result.candidates)`."
         import pandas as pd
 
-        return pd.DataFrame(self.to_dicts(), columns=Keyword._fields).astype({"score": float})
+        return pd.DataFrame(self.to_dicts(), columns=None if self else Keyword._fields).astype({"score": float})
 
     def _repr_html_(self) -> str:
         return card(self.text, self.title, [keyword[:4] for keyword in self], self.notice, self.language)

@@ -84,6 +84,7 @@ class Said:
     debuts: np.ndarray
     keys: np.ndarray  # The keys of the noun, the head and the whole.
     senses: np.ndarray  # And their identities.
+    topic_keys: np.ndarray  # The identity that the topic has under the default preset; 0 if there is no topic.
     pieces: AsWritten  # The nouns, and then the stems.
     lowered: np.ndarray  # Which pieces owe their capital to opening a sentence.
 
@@ -98,6 +99,22 @@ class Said:
         joints, endings = (self.debuts[name][which].tolist() for name in ("joint", "ending"))
         columns = pieces[:n], map(reader.joints.__getitem__, joints), pieces[n:], map(reader.ending, endings)
         return list(map("".join, zip(*columns, strict=True)))
+
+    @property
+    def requests(self) -> np.ndarray:
+        "Whether each candidate asks for something."
+        return self.debuts["traits"] & s.WISHED > 0
+
+    def topics(self, which: np.ndarray) -> list[str | None]:
+        "The thing that each of some candidates speaks of, or None."
+        pieces = self.pieces(places := which + len(self.debuts) * (self.debuts["kind"][which] == s.THING))
+        lowered = self.lowered[places].tolist()
+        return [(one[:1].lower() + one[1:] if low else one) or None for one, low in zip(pieces, lowered, strict=True)]
+
+    def predicates(self, which: np.ndarray) -> list[str]:
+        "What each of some candidates says of its topic. A topic alone says nothing."
+        pairs = zip(self(which), self.topics(which), strict=True)
+        return [whole.removeprefix(topic or "").lstrip("がはを ") for whole, topic in pairs]
 
 
 def _pieces(
@@ -138,9 +155,10 @@ def find_opinions(
     owner, debuts = debut.searchsorted(earliest).astype(np.int32)[same], rows.take(debut)
     keys, senses = _keys(debuts, tokens, lemmas, False), senses.take(debut, axis=1)
     found = Candidates(keys[WHOLE], senses[WHOLE], debut, debut.searchsorted(stretches), owner, first, last, stretches)
-    return found, Said(
-        language.name, tokens.bounds, rows, debuts, keys, senses, *_pieces(documents, text, tokens, lemmas, debuts)
-    )
+    nouns = _keys(debuts, tokens, tokens, True)
+    topics = np.where(debuts["kind"] == s.THING, nouns[HEAD], nouns[NOUN] * (debuts["noun_last"] >= 0))
+    pieces = _pieces(documents, text, tokens, lemmas, debuts)
+    return found, Said(language.name, tokens.bounds, rows, debuts, keys, senses, topics, *pieces)
 
 
 def _found_in(phrases: Sequence[str], language: Language) -> tuple[Candidates, Said]:

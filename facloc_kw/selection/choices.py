@@ -17,6 +17,7 @@ from ..batches import Analysis, Finder
 from ..candidates import locate
 from ..candidates.spelling import Speller
 from ..compiled import without_collections
+from ..opinions.candidates import Said
 from ..programs import BARRED, Solutions
 from .objective import Posed
 
@@ -80,6 +81,13 @@ class Choices:
         others = served.nonzero()[0]
         others = others[np.lexsort((-self.earned[others], self.keyword[others]))]
         return deal(self.spell(others), self.keyword[others], len(self.chosen))
+
+    @cached_property
+    def opinions(self) -> list[tuple[str | None, bool]] | None:
+        "For each keyword, its topic and whether it is a request; None unless the keywords are opinions."
+        if not isinstance(said := self.spell, Said):
+            return None
+        return list(zip(said.topics(self.chosen), said.requests[self.chosen].tolist(), strict=True))
 
     def candidates(self, document: int) -> list[Candidate]:
         "Every candidate of one document."
