@@ -22,7 +22,7 @@ from .opinion_recipe import OPINIONS
 from .recipes import DEFAULT, TAGS, Part, Recipe
 from .training_sets import DERIVED, sets_in, training_records
 from ..selection.settings import Settings
-from ..training import Material, fit_weights, material
+from ..training import TrainingData, fit_weights, training_data
 from ..training.descent import untrained
 from ..training.examples import Examples, document_number, read_gold
 
@@ -52,19 +52,19 @@ def parts_of(recipe: Recipe, language: str, folder: Path | None) -> dict[str, Pa
     }
 
 # %% ../../nbs/source/maintenance/calibration.ipynb #1e7bad7e
-class _Studied(NamedTuple):
-    material: Material
+class _Prepared(NamedTuple):
+    data: TrainingData
     drawn_from: dict[str, list[int]]
 
 
 @cache
-def _studied(name: str, language: str, preset: str, layout: Layout, folder: Path | None) -> _Studied:
+def _prepared(name: str, language: str, preset: str, layout: Layout, folder: Path | None) -> _Prepared:
     records, gold, drawn_from = training_records(_source(name), language, folder), [], defaultdict(list)
     for record in records if name == _source(name) else DERIVED[name.partition(", ")[2]](records, language):
         for labelled in read_gold([record]):
             gold.append(labelled)
             drawn_from[str(record.get("source")).partition(".")[0]].append(document_number(labelled))
-    return _Studied(material(gold, Settings(preset=preset), language, layout), drawn_from)
+    return _Prepared(training_data(gold, Settings(preset=preset), language, layout), drawn_from)
 
 
 def _weighted(examples: Examples, part: Part) -> Examples:
@@ -75,29 +75,29 @@ def _weighted(examples: Examples, part: Part) -> Examples:
 
 def materials(
     preset: str, language: str, folder: Path | None, without: Collection[str] = (), layout: Layout | None = None
-) -> Material:
+) -> TrainingData:
     "What one language's weights are fitted on, less the sets that `without` names."
     recipe, tables, judged = RECIPES[preset], [], []
     for name, part in parts_of(recipe, language, folder).items():
         if _source(name) not in without:
-            own, drawn_from = _studied(name, part.language or language, preset, layout or recipe.layout, folder)
+            own, drawn_from = _prepared(name, part.language or language, preset, layout or recipe.layout, folder)
             left_out = [number for source in without for number in drawn_from.get(source, [])]
             examples = _weighted(own.examples, part)
             tables.append(examples.where(~np.isin(examples.document, left_out)) if left_out else examples)
             if not (part.domain or part.language or left_out) and name == _source(name):
                 judged.append(own)
-    reviews = [review for own in judged for review in own.reviews]
-    return Material(Examples.join(tables), reviews, [number for own in judged for number in own.reviewed])
+    validation = [one for own in judged for one in own.validation]
+    return TrainingData(Examples.join(tables), validation, [number for own in judged for number in own.held_out])
 
 
 def fit_language(
     preset: str, language: str, folder: Path | None, without: Collection[str] = (), layout: Layout | None = None
 ) -> Weights:
     "Fit one language's weights from nothing."
-    recipe, studied = RECIPES[preset], materials(preset, language, folder, without, layout)
-    start = untrained(studied.examples, layout or recipe.layout, recipe.units)
+    recipe, data = RECIPES[preset], materials(preset, language, folder, without, layout)
+    start = untrained(data.examples, layout or recipe.layout, recipe.units)
     start.junk[:] = recipe.junk
-    return fit_weights(studied, start, recipe.schedule)
+    return fit_weights(data, start, recipe.schedule)
 
 
 def calibrate(preset: str = "default", folder: Path | None = None) -> Model:
