@@ -50,7 +50,8 @@ def validation_set(gold: Sequence[Labelled], settings: Settings, language: str) 
 
 def quality(held_out: ValidationSet, gains: np.ndarray, settings: Settings) -> tuple[float, float]:
     "The mean F of the solver's choice, and the share of its keywords that lie inside another."
-    analysis, gap = held_out.analysis, held_out.analysis.language.gap  # Where words have gaps, phrases nest by whole words.
+    analysis = held_out.analysis
+    gap = analysis.language.gap  # Where words have gaps, phrases nest by whole words.
     chosen = solve_all(pose_gains(analysis, held_out.relations, gains, settings).programs).chosen.nonzero()[0]
     edges = chosen.searchsorted(analysis.candidates.bounds)
     hits = np.diff(np.append(0, held_out.labels[chosen].cumsum())[edges])
@@ -67,7 +68,7 @@ _MOST_NESTED = {5: 0.065, 10: 0.10}
 
 def fit_selection(sets: Sequence[ValidationSet], weights: Weights) -> Weights:
     "Fit the representation gains and the opening cost to the output gains that `weights` give."
-    gains, sizes = [held_out.gains(weights) for held_out in sets], np.array([len(held_out.wanted) for held_out in sets])
+    gains, sizes = [one.gains(weights) for one in sets], np.array([len(one.wanted) for one in sets])
 
     def merit(trial: Weights, k: int | str, limit: float) -> float:
         scores = [quality(one, own, one.using(trial, k=k)) for one, own in zip(sets, gains, strict=True)]
