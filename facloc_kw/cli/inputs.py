@@ -17,7 +17,8 @@ from .options import option_files
 from ..files.decoding import codec_name
 from ..files.kinds import PROSE, STDIN, TABLES, list_files
 from ..files.outputs.destinations import check_output, is_file_of
-from ..files.readers import SAMPLE, Record, read_records
+from ..files.readers import SAMPLE, read_records
+from ..files.records import Record
 from ..files.tables.columns import Layout
 
 # %% ../../nbs/source/cli/inputs.ipynb #1b97ba7c

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 import facloc_kw
 from ..documents import MAX_CHARACTERS
 from ..files.decoding import decoded, read_whole
-from ..files.readers import blamed_on
+from ..files.records import blamed_on
 
 if TYPE_CHECKING:
     from facloc_kw.extractor import Extractor
@@ -45,9 +45,8 @@ def _pattern(value: str) -> re.Pattern[str]:
     except re.error as error:
         raise argparse.ArgumentTypeError(f"{value!r} is not a regular expression: {error}") from None
 
-
-def add_extractor_options(parser: argparse.ArgumentParser, k: bool = True) -> None:
-    "Add a flag for each option of `Extractor`. A command with no use for `-k`, or with its own, passes `k=False`."
+# %% ../../nbs/source/cli/options.ipynb #0c31d84a
+def _add_method_options(parser: argparse.ArgumentParser, k: bool) -> None:
     add = parser.add_argument_group("method").add_argument
     if k:
         add("-k", type=_count, metavar="N|auto", help="keywords for each document (default: 5)")
@@ -69,6 +68,9 @@ def add_extractor_options(parser: argparse.ArgumentParser, k: bool = True) -> No
     add("--representation-gain", metavar="MODULE:FUNCTION", help="your own representation gain")
     add("--corpus", metavar="FILE", help="use the corpus statistics saved by `facloc-kw fit`")
     add("--model", metavar="FILE", help="use a model saved by `facloc-kw train`")
+
+# %% ../../nbs/source/cli/options.ipynb #13a36c7b
+def _add_steering_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
         "steering", "Repeat a flag for more phrases. A FILE has one phrase a line."
     ).add_argument
@@ -94,6 +96,12 @@ def add_extractor_options(parser: argparse.ArgumentParser, k: bool = True) -> No
     add("--min-score", type=float, metavar="0..1", help="the lowest score that a keyword may have")
     add("--max-words", type=int, metavar="N", help="the most words in a keyword")
     add("--max-chars", type=int, metavar="N", help="the most characters in a keyword")
+
+
+def add_extractor_options(parser: argparse.ArgumentParser, k: bool = True) -> None:
+    "Add a flag for each option of `Extractor`. A command with no use for `-k`, or with its own, passes `k=False`."
+    _add_method_options(parser, k)
+    _add_steering_options(parser)
 
 # %% ../../nbs/source/cli/options.ipynb #84dde7ea
 def _phrases(path: str) -> list[str]:
@@ -130,7 +138,7 @@ def named_function(name: str) -> Callable[..., Any]:
         raise ValueError(f"{name} is not a function: write it as module:function")
     return function
 
-
+# %% ../../nbs/source/cli/options.ipynb #3a66d48f
 def option_files(args: argparse.Namespace) -> list[str]:
     "The files that the extractor's options name."
     lists = [path for name in [*PHRASE_LISTS, "synonyms"] for path in getattr(args, f"{name}_file")]

@@ -23,7 +23,7 @@ from ..documents import Document
 from ..files.outputs.destinations import opened_output, output_format
 from ..files.outputs.overviews import cells_of, report_format, write_overview
 from ..files.outputs.writers import FORMAT_NAMES, Format
-from ..files.readers import Record
+from ..files.records import Record
 
 if TYPE_CHECKING:
     from facloc_kw.extractor import Extractor

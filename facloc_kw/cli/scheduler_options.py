@@ -11,7 +11,7 @@ import os
 from importlib.util import find_spec
 from typing import Any
 
-from ..files.readers import blamed_on
+from ..files.records import blamed_on
 from ..files.tables.columns import Layout, choose_columns
 
 # %% ../../nbs/source/cli/scheduler_options.ipynb #80d4cc1f

@@ -20,7 +20,7 @@ import facloc_kw
 from .messages import Messages
 from ..documents import in_batches
 from ..files.outputs.writers import Format
-from ..files.readers import Record
+from ..files.records import Record
 from ..parallel import in_order
 
 if TYPE_CHECKING:

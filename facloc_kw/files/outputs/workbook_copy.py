@@ -19,7 +19,7 @@ from ..kinds import EXTENSIONS
 from .spreadsheets import excel_value
 from .writers import FORMATS, Format, Pairs, keyword_cell, keyword_heading
 from ..packages import open_package, parse_part, parts_of_kind
-from ..readers import blamed_on
+from ..records import blamed_on
 from ..tables.workbooks import sheet_parts
 
 # %% ../../../nbs/source/files/outputs/workbook_copy.ipynb #a6d2f639

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from .spreadsheets import encoded, excel_value, separated, write_separated, write_workbook
 from .terminal import clipped, write_aligned
-from ..readers import Record
+from ..records import Record
 from ..tables.columns import unused_name
 
 if TYPE_CHECKING:  # It imports NumPy, which `--help` should not wait for.
