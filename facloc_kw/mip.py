@@ -18,15 +18,15 @@ from .programs import BARRED, FORCED, Programs, Solution, Solutions, one_program
 # %% ../nbs/tutorial/07_mip.ipynb #12c16e17
 def build(f: np.ndarray, c: np.ndarray, least: int, most: int) -> tuple[pywraplp.Solver, list, list]:
     "Equations 6 to 12 for gains already weighted by λ. Returns the solver, y and x."
-    solver, everyone = pywraplp.Solver.CreateSolver("SCIP"), range(len(f))
+    solver, everyone, clients = pywraplp.Solver.CreateSolver("SCIP"), range(len(f)), range(c.shape[1])
     y = [solver.BoolVar(f"y{i}") for i in everyone]  # (12)
-    x = [[solver.BoolVar(f"x{i},{j}") for j in everyone] for i in everyone]  # (11)
-    pairs = list(product(everyone, everyone))
+    x = [[solver.BoolVar(f"x{i},{j}") for j in clients] for i in everyone]  # (11)
+    pairs = list(product(everyone, clients))
     solver.Maximize(solver.Sum(f[i] * y[i] for i in everyone) + solver.Sum(c[i, j] * x[i][j] for i, j in pairs))  # (6)
     for i, j in pairs:
-        solver.Add(x[i][j] <= y[i])  # (7) Only a keyword can stand for a candidate.
-    for j in everyone:
-        solver.Add(solver.Sum(x[i][j] for i in everyone) == 1)  # (8) Every candidate has exactly one keyword.
+        solver.Add(x[i][j] <= y[i])  # (7) Only a keyword can stand for a client.
+    for j in clients:
+        solver.Add(solver.Sum(x[i][j] for i in everyone) == 1)  # (8) Every client has exactly one keyword.
     solver.Add(solver.Sum(y) >= least)  # (9) There are k keywords, when least = most = k.
     solver.Add(solver.Sum(y) <= most)
     for i in everyone:
@@ -58,9 +58,10 @@ def solve_one_by_mip(programs: Programs, program: int, out: Solutions) -> None:
         raise RuntimeError(f"SCIP stopped without an optimum (status {status})")
     out.chosen[own] = [variable.solution_value() > 0.5 for variable in y]
     keyword = np.array([[variable.solution_value() for variable in row] for row in x]).argmax(axis=0)
-    out.earned[own] = c[keyword, np.arange(n)]
-    out.assignment[own] = np.where(out.chosen[own] | (out.earned[own] != 0), own.start + keyword, -1)
-    out.objective[program] = out.bound[program] = f[out.chosen[own]].sum() + out.earned[own].sum()
+    clients, earned = programs.clients(program), c[keyword, np.arange(len(keyword))]
+    served = (keyword == np.arange(len(keyword))) | (earned != 0)
+    out.assignment[clients], out.earned[clients] = np.where(served, own.start + keyword, -1), earned
+    out.objective[program] = out.bound[program] = f[out.chosen[own]].sum() + earned.sum()
 
 
 def solve_mip(

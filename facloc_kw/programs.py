@@ -28,6 +28,7 @@ class Programs(NamedTuple):
     """Facility-location programs. Program `p` chooses `least[p]` to `most[p]` of `bounds[p]:bounds[p + 1]`.
 
     Choosing `i` earns `opening[i]`, and `state[i]` may bar or force that. The gains are already weighted by λ.
+    The clients are numbered with all the batch's candidates first, and then all its `passages`.
     """
 
     bounds: np.ndarray
@@ -36,18 +37,24 @@ class Programs(NamedTuple):
     state: np.ndarray
     least: np.ndarray
     most: np.ndarray
+    passages: int = 0
+
+    def clients(self, program: int) -> np.ndarray:
+        "One program's candidates, and then the passages that they have links to."
+        start, end = self.bounds[program : program + 2]
+        return np.union1d(np.arange(start, end), self.links.target[self.links.rows[start] : self.links.rows[end]])
 
     def dense(self, program: int) -> np.ndarray:
-        "One program's representation gains as a matrix."
-        start, end = self.bounds[program : program + 2]
-        rows, matrix = self.links.rows[start : end + 1], np.zeros((end - start, end - start))
-        own = slice(rows[0], rows[-1])
-        matrix[np.repeat(np.arange(end - start), np.diff(rows)), self.links.target[own] - start] = self.links.gain[own]
+        "One program's representation gains, with a row for each candidate and a column for each client."
+        (start, end), clients = self.bounds[program : program + 2], self.clients(program)
+        rows, matrix = self.links.rows[start : end + 1], np.zeros((end - start, len(clients)))
+        own, sources = slice(rows[0], rows[-1]), np.repeat(np.arange(end - start), np.diff(rows))
+        matrix[sources, clients.searchsorted(self.links.target[own])] = self.links.gain[own]
         return matrix
 
-
+# %% ../nbs/source/programs.ipynb #110cbe30
 class Solutions(NamedTuple):
-    "For each candidate, whether it is chosen, its keyword (or -1) and that link's gain; for each program, its proof."
+    "Whether each candidate is chosen; each client's keyword (or -1) and that link's gain; each program's proof."
 
     chosen: np.ndarray
     assignment: np.ndarray
@@ -59,7 +66,8 @@ class Solutions(NamedTuple):
     def blank(cls, programs: Programs) -> "Solutions":
         "Nothing chosen yet."
         n, count = len(programs.opening), len(programs.least)
-        return cls(np.zeros(n, bool), np.full(n, -1), np.zeros(n), np.zeros(count), np.zeros(count))
+        clients = n + programs.passages
+        return cls(np.zeros(n, bool), np.full(clients, -1), np.zeros(clients), np.zeros(count), np.zeros(count))
 
 
 def link(sources: np.ndarray, targets: np.ndarray, gains: np.ndarray, candidates: int) -> Links:
@@ -68,7 +76,7 @@ def link(sources: np.ndarray, targets: np.ndarray, gains: np.ndarray, candidates
 
 # %% ../nbs/source/programs.ipynb #f4054841
 class Solution(NamedTuple):
-    "The chosen candidates and each candidate's keyword. No choice scores above `bound`."
+    "The chosen candidates and each client's keyword. No choice scores above `bound`."
 
     chosen: list[int]
     assignment: list[int]
@@ -92,9 +100,10 @@ def one_program(
     "Equation 17 for output gains `f` and representation gains `c`; `k` is a count, or the least and the most."
     f, c = np.asarray(f, float), np.asarray(c, float)
     least, most = k if isinstance(k, tuple) else (k, k)
-    if f.ndim != 1 or c.shape != (len(f), len(f)) or not np.isfinite(f.sum() + c.sum()):
+    if f.ndim != 1 or c.ndim != 2 or not len(f) == len(c) <= c.shape[1] or not np.isfinite(f.sum() + c.sum()):
         raise ValueError(
-            f"expected n output gains and n × n representation gains, all finite; got shapes {f.shape} and {c.shape}"
+            "expected n output gains and n × n representation gains, or more columns for passages, all finite; "
+            f"got shapes {f.shape} and {c.shape}"
         )
     if not 0 <= lam <= 1:
         raise ValueError(f"lam must be between 0 and 1, not {lam}")
@@ -104,13 +113,12 @@ def one_program(
         raise ValueError(f"k must be between {max(1, len(forced))} and {allowed}, not {k}")
     sources, targets = c.nonzero() if lam else np.zeros((2, 0), int)
     links = link(sources, targets, lam * c[sources, targets], len(f))
-    return Programs(
-        np.array([0, len(f)]), (1 - lam) * f, links, state, np.array([least]), np.array([min(most, allowed)])
-    )
+    counts = np.array([least]), np.array([min(most, allowed)])
+    return Programs(np.array([0, len(f)]), (1 - lam) * f, links, state, *counts, passages=c.shape[1] - len(f))
 
 
 def one_solution(solutions: Solutions) -> Solution:
-    "The solution of a batch of one. A candidate that no keyword gains by goes to the first, as equation 8 asks."
+    "The solution of a batch of one. A client that no keyword gains by goes to the first, as equation 8 asks."
     chosen = solutions.chosen.nonzero()[0].tolist()
     assignment = [keyword if keyword >= 0 else chosen[0] for keyword in solutions.assignment.tolist()]
     return Solution(chosen, assignment, solutions.objective.item(), solutions.bound.item())

@@ -135,7 +135,9 @@ def test_wrapped_english_reads_as_unwrapped(before):
 def test_wrapped_keywords_have_spans_in_the_callers_text():
     wrapped = "\r\n".join("> " + line for line in cut(ABSTRACT, 31))
     result = extract(wrapped, 100, lam=0)
-    assert [keyword[:2] for keyword in result] == [keyword[:2] for keyword in extract(ABSTRACT, 100, lam=0)]
+    assert [(keyword.text, keyword.score) for keyword in result] == [
+        (keyword.text, keyword.score) for keyword in extract(ABSTRACT, 100, lam=0)
+    ]
     pieces = [(keyword.text, wrapped[start:end]) for keyword in result for start, end in keyword.spans]
     assert all(text == piece.replace("\r\n> ", "") for text, piece in pieces) and any("\n" in p for _, p in pieces)
 

@@ -64,7 +64,7 @@ def test_the_card_says_how_much_it_leaves_out():
 
 def test_the_frame_has_its_columns_even_when_empty(result):
     assert result.to_frame().to_dict("records") == result.to_dicts()
-    assert list(Result([], "").to_frame()) == list(Keyword._fields)
+    assert list(Result([], "").to_frame()) == ["text", "score", "spans", "title_spans", "represents"]
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_dataset_map_in_two_processes(texts):
         num_proc=2,
     )
     assert [[(word["text"], word["score"]) for word in row] for row in mapped["keywords"]] == [
-        [keyword[:2] for keyword in result] for result in extractor.extract_many(texts)
+        [(keyword.text, keyword.score) for keyword in result] for result in extractor.extract_many(texts)
     ]
 
 

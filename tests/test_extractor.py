@@ -353,7 +353,7 @@ def test_any_unicode_gives_spans_that_slice_to_their_keyword(text, title, preset
 @pytest.mark.parametrize("text", [ABSTRACT, TRANSLATION])
 def test_blank_lines_and_a_blank_title_change_nothing(text):
     plain, padded = extract(text), extract(f"\ufeff\n\n{text}\r\n\r\n \n", title=" ")
-    assert [keyword[:2] for keyword in padded] == [keyword[:2] for keyword in plain]
+    assert [(keyword.text, keyword.score) for keyword in padded] == [(keyword.text, keyword.score) for keyword in plain]
 
 
 def test_a_short_text_is_not_padded_with_pieces_of_its_keywords():

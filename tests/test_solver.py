@@ -26,7 +26,8 @@ def instance(rng, n):
     draw = (lambda *shape: rng.integers(0, 3, shape) / 2) if rng.random() < 0.5 else (lambda *shape: rng.random(shape))
     c = draw(n, n) * (rng.random((n, n)) < rng.choice([0.2, 0.5, 1]))
     np.fill_diagonal(c, c.max(axis=0) + draw(n) * rng.integers(2))
-    return draw(n) * rng.integers(3), c
+    passages = draw(n, rng.choice([0, 0, 1, 4])) * (rng.random((n, 1)) < 0.6) * rng.choice([1, 3])
+    return draw(n) * rng.integers(3), np.hstack([c, passages])
 
 
 def check(solution, f, c, lam, best):
@@ -34,7 +35,7 @@ def check(solution, f, c, lam, best):
     assert solution.objective == pytest.approx(best, abs=1e-8)
     assert set(solution.assignment) == set(solution.chosen)
     assert all(solution.assignment[i] == i for i in solution.chosen)
-    earned = c[solution.assignment, np.arange(len(f))].sum()
+    earned = c[solution.assignment, np.arange(c.shape[1])].sum()
     assert (1 - lam) * f[solution.chosen].sum() + lam * earned == pytest.approx(best, abs=1e-8)
 
 

@@ -21,11 +21,12 @@ WORK_LIMIT = 200_000_000
 
 def solve_all(programs: Programs, solver: str = "auto", work_limit: int = WORK_LIMIT) -> Solutions:
     "Solve a batch by the fast search, and by the MIP where the search does not apply or `solver` is 'mip'."
-    solutions, n = Solutions.blank(programs), len(programs.opening)
+    solutions = Solutions.blank(programs)
     if solver == "mip":
         solutions.bound[:] = np.nan
     else:
-        search_all(programs, Workspace.for_candidates(n), np.empty((n + 1, 3)), work_limit, solutions)
+        space = Workspace.for_clients(len(solutions.assignment))
+        search_all(programs, space, np.empty((len(programs.opening) + 1, 3)), work_limit, solutions)
     for program in np.isnan(solutions.bound).nonzero()[0]:
         from facloc_kw.mip import solve_one_by_mip  # OR-Tools is slow to import, and seldom needed.
 

@@ -15,13 +15,13 @@ from ..programs import FORCED, FREE, Links, Programs, Solutions
 
 # %% ../../nbs/source/solver/search.ipynb #c0a83daa
 class Workspace(NamedTuple):
-    "Scratch arrays, one entry for each candidate."
+    "Scratch arrays, one entry for each client."
 
     order: np.ndarray
     top: np.ndarray  # The free candidates of highest profit, best first.
-    customers: np.ndarray  # The candidates that some open or free candidate has a link to.
+    clients: np.ndarray  # The clients that some open or free candidate has a link to.
     price: np.ndarray
-    floor: np.ndarray  # What the open candidates earn from a customer: its lowest useful price.
+    floor: np.ndarray  # What the open candidates earn from a client: its lowest useful price.
     ceiling: np.ndarray
     profit: np.ndarray
     served: np.ndarray
@@ -31,7 +31,7 @@ class Workspace(NamedTuple):
     at_most: np.ndarray
 
     @classmethod
-    def for_candidates(cls, n: int) -> "Workspace":
+    def for_clients(cls, n: int) -> "Workspace":
         "Zeroed arrays."
         return cls(*np.zeros((3, n + 1), np.int64), *np.zeros((9, n + 1)))
 
@@ -40,7 +40,7 @@ class Workspace(NamedTuple):
 def _profit(
     i: int, opening: np.ndarray, rows: np.ndarray, target: np.ndarray, gain: np.ndarray, price: np.ndarray
 ) -> float:
-    "What candidate `i` earns if it pays `price[j]` for each customer `j` that it takes."
+    "What candidate `i` earns if it pays `price[j]` for each client `j` that it takes."
     total = opening[i]
     for at in range(rows[i], rows[i + 1]):
         total += max(0.0, gain[at] - price[target[at]])
@@ -93,16 +93,16 @@ def _greedy(
 
 # %% ../../nbs/source/solver/search.ipynb #9d00402f
 @step
-def _list_customers(links: Links, space: Workspace, start: int, opened: int, stop: int, listed: int) -> int:
+def _list_clients(links: Links, space: Workspace, start: int, opened: int, stop: int, listed: int) -> int:
     rows, target, gain = links
-    order, _, customers, _, floor, ceiling, _, _, _ = space[:9]
+    order, _, clients, _, floor, ceiling, _, _, _ = space[:9]
     for at in range(listed):
-        floor[customers[at]] = ceiling[customers[at]] = 0.0
+        floor[clients[at]] = ceiling[clients[at]] = 0.0
     listed = 0
     for at in range(start, stop):
         for link in range(rows[order[at]], rows[order[at] + 1]):
             j = target[link]
-            customers[listed] = j
+            clients[listed] = j
             listed += ceiling[j] == 0 and gain[link] > 0
             ceiling[j] = max(ceiling[j], gain[link])
             if at < opened:
@@ -124,10 +124,10 @@ def _relax(
 ) -> tuple[float, float, int, float]:
     "The bound at the current prices, the real value of the relaxed choice, its size, and the best profit left out."
     rows, target, gain = links
-    order, top, customers, price, floor, ceiling, profit, served, slack = space[:9]
+    order, top, clients, price, floor, ceiling, profit, served, slack = space[:9]
     bound = value = 0.0
     for at in range(listed):
-        j = customers[at]
+        j = clients[at]
         price[j], served[j], slack[j] = min(max(price[j], floor[j]), ceiling[j]), floor[j], 1.0
         bound += price[j]
     for at in range(start, opened):
@@ -154,23 +154,23 @@ def _relax(
             j = target[link]
             slack[j], served[j] = slack[j] - (gain[link] > price[j]), max(served[j], gain[link])
     for at in range(listed):
-        value += served[customers[at]]
+        value += served[clients[at]]
     return bound, value, taken, left_out
 
 
 @step
 def _move_prices(space: Workspace, listed: int, distance: float) -> bool:
-    "Raise the price of a customer taken twice, and lower that of one not taken. False if there is neither."
-    _, _, customers, price, floor, ceiling, _, _, slack = space[:9]
+    "Raise the price of a client taken twice, and lower that of one not taken. False if there is neither."
+    _, _, clients, price, floor, ceiling, _, _, slack = space[:9]
     norm = 0.0
     for at in range(listed):
-        j = customers[at]
+        j = clients[at]
         if slack[j] > 0 and price[j] <= floor[j]:
             slack[j] = 0.0
         norm += (ceiling[j] - floor[j]) * slack[j] * slack[j]
     if norm > 0:
         for at in range(listed):
-            j = customers[at]
+            j = clients[at]
             price[j] -= distance / norm * (ceiling[j] - floor[j]) * slack[j]
     return norm > 0
 
@@ -223,7 +223,7 @@ def _branch_and_bound(
                 settled = True
                 break
             if listed_for != stop - opened:
-                listed, listed_for = _list_customers(links, space, start, opened, stop, listed), stop - opened
+                listed, listed_for = _list_clients(links, space, start, opened, stop, listed), stop - opened
             relaxed, value, taken, left_out = _relax(
                 opening, links, space, start, opened, stop, listed, fewest, room_for
             )
@@ -302,7 +302,7 @@ def _threshold(opening: np.ndarray, state: np.ndarray, space: Workspace, start: 
 @kernel
 def search_all(programs: Programs, space: Workspace, pending: np.ndarray, work: int, out: Solutions) -> None:
     "Solve each program that the search can, within `work` steps for each."
-    bounds, opening, links, state, least, most = programs
+    bounds, opening, links, state, least, most, _ = programs
     rows, target, gain = links
     chosen, assignment, earned, objective, bound = out
     order = space.order
@@ -328,5 +328,5 @@ def search_all(programs: Programs, space: Workspace, pending: np.ndarray, work: 
                 assignment[i] = i
                 for link in range(rows[i], rows[i + 1]):
                     j = target[link]
-                    if j == i or (not chosen[j] and gain[link] > earned[j]):
+                    if j == i or ((j >= end or not chosen[j]) and gain[link] > earned[j]):
                         assignment[j], earned[j] = i, gain[link]
