@@ -55,7 +55,7 @@ def show(browser, tmp_path):
 def survey(show):
     answers = sample_survey()
     rows = [(row["id"], result, row) for row, result in zip(answers, Extractor().fit_extract(answers), strict=True)]
-    return show(rows, by="宿泊日", period="month", source="inn.csv")
+    return show(rows, by="宿泊日", period="month", keep=["評価"], source="inn.csv")
 
 
 def numbered(count, text="The printer {} jams."):

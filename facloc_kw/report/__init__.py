@@ -59,7 +59,8 @@ def _cell_text(cell: Any) -> str:
 class _Entries:
     "What the page shows of each row, but for the overview's keywords."
 
-    def __init__(self, spool: Spool, grouping: Grouping | None) -> None:
+    def __init__(self, spool: Spool, grouping: Grouping | None, keep: Sequence[str] = ()) -> None:
+        self.keep = {*keep, *([grouping.by] if grouping else [])}
         self.spool, self.grouping, self.index = spool, grouping, KeywordIndex()
         self.ids: list[str] = []
         self.columns: dict[str, int] = {}
@@ -71,6 +72,8 @@ class _Entries:
         if self.grouping:
             self.grouping.note(cells or {})
         for name, cell in (cells or {}).items():
+            if name not in self.keep:
+                continue
             column = self.columns.setdefault(str(name), len(self.columns))
             if cell_text := _cell_text(cell):
                 shown.append((column, cell_text))
@@ -111,6 +114,7 @@ def write_report(
     *,
     by: str | None = None,
     period: str | None = None,
+    keep: Sequence[str] = (),
     source: str = "",
     warnings: Sequence[str] = (),
 ) -> Overview:
@@ -120,7 +124,7 @@ def write_report(
     """
     extractor, grouping = extractor or Extractor(KEYWORDS), grouping_for(by, period)
     with Spool() as entry_spool, Spool() as spool:
-        entries = _Entries(entry_spool, grouping)
+        entries = _Entries(entry_spool, grouping, keep)
         phrases = gather((entries.add(*row) for row in rows), extractor, spool)
         summary = summarise(phrases, extractor, entries.ids, grouping)
         chosen = chain(summary.keywords, *(group.keywords for group in summary.groups.values()))
