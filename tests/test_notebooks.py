@@ -1,9 +1,10 @@
 """Every notebook runs, each chapter takes the reader's own text, and pages keep to the conventions."""
 
 import ast
+import multiprocessing
 import os
 import re
-import subprocess
+import sys
 import sysconfig
 from copy import deepcopy
 from pathlib import Path
@@ -42,10 +43,28 @@ def command_on_path(monkeypatch):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
 
 
+@pytest.fixture(scope="module")
+def new_process():
+    "Forking a process that has loaded the libraries saves each notebook from loading them."
+    if sys.platform != "linux":
+        return multiprocessing.get_context("spawn").Process
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["notebook_runner"])
+    with pytest.MonkeyPatch.context() as patch:  # The server takes no sys.path from us.
+        patch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
+        (first := context.Process()).start()
+    first.join()
+    return context.Process
+
+
 @pytest.mark.parametrize("path", [path for path in NOTEBOOKS if path not in CHAPTERS], ids=name)
-def test_notebook_runs(path):
-    run = subprocess.run(["nbdev-test", "--n-workers", "0", path], capture_output=True, encoding="utf-8")
-    assert run.returncode == 0, run.stdout + run.stderr
+def test_notebook_runs(path, new_process, tmp_path):
+    import notebook_runner
+
+    process = new_process(target=notebook_runner.run, args=(path, dict(os.environ), tmp_path / "log"))
+    process.start()
+    process.join()
+    assert process.exitcode == 0, (tmp_path / "log").read_text(encoding="utf-8", errors="replace")
 
 
 @pytest.mark.parametrize("reader", ["sample", *READERS_TEXTS])
