@@ -46,6 +46,7 @@ website:
       - section: Source
         contents:
           - source/package.ipynb
+          - source/interpreter.ipynb
           - source/compiled.ipynb
           - source/storage.ipynb
           - source/documents.ipynb

@@ -9,6 +9,7 @@ __all__ = ['Finder', 'Units', 'Analysis', 'Relations', 'relations_of', 'Batch', 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from .candidates.spelling import Speller, as_written
 from .candidates.synonyms import Phrases, Synonyms, by_main_names, unify
 from .candidates.usage import Usage, usage_of
 from .characters import Text
+from .compiled import start_job
 from .documents import Document
 from .languages import LANGUAGES, Language, fold_documents, languages_of
 from .languages.tokens import Tagged, Tokens
@@ -146,6 +148,7 @@ def detected(documents: Sequence[Document], lang: str, text: Text | None = None)
 
 def tag(documents: Sequence[Document], lang: str = "auto") -> Batch:
     "Find each document's language, and run the taggers."
+    start_job(sum(map(len, chain.from_iterable(documents))))
     text = fold_documents(documents)
     batch = Batch(list(documents), detected(documents, lang, text))
     present = set(batch.languages)

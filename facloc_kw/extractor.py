@@ -14,11 +14,11 @@ from itertools import chain
 from typing import Any, Literal, Self
 
 from .batches import Batch, tag
-from .compiled import without_collections
+from .compiled import start_job, without_collections
 from .corpus import Corpus
 from .documents import Document, as_document, as_documents, in_batches
 from .languages import UNSUPPORTED
-from .parallel import crew, in_order
+from .parallel import in_order, workers
 from .results import Result, results_of
 from .selection.choices import Choices, choices_of
 from .selection.objective import pose
@@ -64,7 +64,7 @@ _BATCHES_KEPT_WHOLE = 16  # Past these, analysing a batch again costs less than 
 
 
 @dataclasses.dataclass
-class _Desk:
+class _TwoPasses:
     extractor: "Extractor"
     kept: deque[Batch] = dataclasses.field(default_factory=deque)
 
@@ -145,11 +145,12 @@ class Extractor(Settings):
         "`fit` and then `extract_many`, tagging each document once."
         batches = list(in_batches(as_documents(documents)))
         if (jobs := max(1, min(self.jobs, len(batches)))) > 1:
+            start_job()
             self.replace(corpus=None)._tag_and_choose(batches[0][:1])  # Loaded here, kernels need loading nowhere else.
-        with crew(_Desk(self.replace()), jobs) as share:
-            corpus = Corpus.merge(chain([self.no_corpus], share(_Desk.count, batches)))
-            list(share(_Desk.adopt, [corpus] * jobs))
-            chosen = list(share(_Desk.choose, range(len(batches))))
+        with workers(_TwoPasses(self.replace()), jobs) as share:
+            corpus = Corpus.merge(chain([self.no_corpus], share(_TwoPasses.count, batches)))
+            list(share(_TwoPasses.adopt, [corpus] * jobs))
+            chosen = list(share(_TwoPasses.choose, range(len(batches))))
         self.corpus = corpus
         return _all_results(batches, chosen)
 

@@ -7,9 +7,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import pytest
+
+from facloc_kw import hashing
+from facloc_kw.characters import fold
+
 PROGRAM = """
 import limits as t
-from facloc_kw.compiled import kernel
+from facloc_kw.compiled import kernel, start_job
+
+start_job()
 
 @kernel
 def most():
@@ -64,3 +72,36 @@ def test_the_manuals_recipe_for_an_image_leaves_nothing_to_compile(tmp_path):
     built = files_after("-c", recipe)
     texts = [str(root / f"facloc_kw/data/everyday.{language}.jsonl") for language in ("ja", "en")]
     assert files_after("-m", "facloc_kw", "extract", *texts) == built
+
+
+def test_a_kernel_is_compiled_only_for_a_long_run_or_after_some_calls(tmp_path):
+    (tmp_path / "program.py").write_text("""
+import numpy as np
+from facloc_kw.compiled import kernel, start_job
+
+@kernel
+def count(numbers):
+    for at in range(len(numbers)):
+        numbers[at] += 1
+
+def most():
+    seen = []
+    for numbers, calls in (np.zeros(3, "i2"), 1), (np.zeros(10**6, "i4"), 1), (np.zeros(3, "i8"), 9):
+        for _ in range(calls):
+            start_job(10)
+            count(numbers)
+        assert (numbers == calls).all()
+        seen.append(len(count.signatures))
+    return seen
+""")
+    assert run(tmp_path).stdout == "[0, 1, 2]\n"
+
+
+def test_a_step_works_from_python_or_raises():
+    (key,), text = hashing.string_keys(["printer"]), fold(["printer"])
+    value, _ = hashing.word_hash(text.chars, text.kind, 0, end=7)
+    assert hashing.key_of(np.uint64(value)) == key
+    with pytest.raises(IndexError):
+        hashing.word_hash(text.chars, text.kind, 0, 10**9)
+    with pytest.raises(TypeError):
+        hashing.key_of("printer")

@@ -30,16 +30,19 @@ def test_no_character_shifts_the_words_after_it():
     assert len(cats) == len(codes) - 1 and np.isin(cats, tagged.start[tagged.end - tagged.start == 1]).all()
 
 
-@pytest.mark.parametrize("name", ["matrix.bin", "sys.dic", "dicrc"])
-def test_a_file_that_was_cut_short_is_written_again(tmp_path, monkeypatch, name):
+@pytest.mark.parametrize("name", ["matrix.bin", "sys.dic", "checksums.json"])
+def test_a_damaged_file_is_written_again(tmp_path, monkeypatch, name):
     (tmp_path := tmp_path / "山田 太郎's").mkdir()
     monkeypatch.setattr(dictionary, "cache_folder", lambda: tmp_path)
     quick_tagger.__wrapped__()
     (path,) = tmp_path.rglob(name)
     whole = path.read_bytes()
-    path.write_bytes(whole[: len(whole) // 4])
-    assert quick_tagger.__wrapped__().parse(ABSTRACT) == full_tagger().parse(ABSTRACT)
-    assert path.read_bytes() == whole
+    front = whole[: len(whole) // 4]
+    for damaged in front, front + bytes(len(front)) + whole[2 * len(front) :]:
+        path.write_bytes(damaged)
+        (left_by_a_killed_build := path.with_name(".0123456789ab.partial.bin")).write_bytes(front)
+        assert quick_tagger.__wrapped__().parse(ABSTRACT) == full_tagger().parse(ABSTRACT)
+        assert path.read_bytes() == whole and not left_by_a_killed_build.exists()
 
 
 def test_the_full_dictionary_serves_where_nothing_can_be_written(tmp_path, monkeypatch):
@@ -49,7 +52,8 @@ def test_the_full_dictionary_serves_where_nothing_can_be_written(tmp_path, monke
         assert quick_tagger.__wrapped__() is full_tagger()
 
 
-def test_a_short_job_writes_no_dictionary():
+def test_a_short_job_writes_no_dictionary(monkeypatch):
+    monkeypatch.setattr(dictionary, "_characters_so_far", 0)
     quick_tagger.cache_clear()
     tag_japanese(fold(["", ABSTRACT]))
     assert not quick_tagger.cache_info().currsize

@@ -7,7 +7,7 @@ __all__ = ['Phrases', 'numbered', 'listed_at', 'Synonyms', 'unify', 'by_main_nam
 
 # %% ../../nbs/source/candidates/synonyms.ipynb #1b294fa9
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from ..characters import Text, fold
 from ..hashing import Table, look_up, sorted_table
 from ..languages import Language
 from ..languages.tokens import Tokens
+from ..parallel import cached_property
 
 # %% ../../nbs/source/candidates/synonyms.ipynb #2d122b4e
 class Phrases(tuple[str, ...]):

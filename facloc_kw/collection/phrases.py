@@ -9,7 +9,7 @@ __all__ = ['MOST_PHRASES', 'Marks', 'Totals', 'added', 'Phrases', 'gather']
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from ..documents import Document, in_batches
 from ..extractor import Extractor
 from ..hashing import Table, look_up, sorted_table, string_keys
 from ..languages.commonness import zipf_table
+from ..parallel import cached_property
 from ..parallel import in_order
 
 # %% ../../nbs/source/collection/phrases.ipynb #ab3ff0aa

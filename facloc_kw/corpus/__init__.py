@@ -10,7 +10,7 @@ import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from .saving import read_corpus, write_corpus
 from .spellings import Spellings, add_spellings, spellings_in
 from ..hashing import SPARE_BITS, Table, look_up, sorted_table
 from ..languages import LANGUAGES
+from ..parallel import cached_property
 
 # %% ../../nbs/tutorial/04_corpus.ipynb #2be46fee
 _LANGUAGE_KEYS = {language: language.number << SPARE_BITS for language in LANGUAGES.values()}

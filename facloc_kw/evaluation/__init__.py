@@ -9,7 +9,6 @@ __all__ = ['K', 'Run', 'Evaluation', 'languages_of', 'size_names', 'evaluate']
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +23,7 @@ from . import metrics
 from .predictions import Phrases, each_k, predict
 from ..extractor import Extractor
 from ..languages import detect
+from ..parallel import cached_property
 
 # %% ../../nbs/source/evaluation/index.ipynb #be9f48f2
 class Run(NamedTuple):

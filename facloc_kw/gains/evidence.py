@@ -8,7 +8,6 @@ __all__ = ['sentence_pairs', 'pair_keys', 'paper_keys', 'Evidence', 'gather_evid
 # %% ../../nbs/source/gains/evidence.ipynb #e9c9f6d1
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from ..batches import Analysis
 from ..compiled import kernel
 from ..corpus import Corpus
 from ..hashing import SPARE_BITS, look_up
+from ..parallel import cached_property
 
 # %% ../../nbs/source/gains/evidence.ipynb #a690c79f
 @kernel

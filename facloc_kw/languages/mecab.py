@@ -6,7 +6,6 @@
 __all__ = ['Parser', 'TAGGER_LOCK', 'tag_with']
 
 # %% ../../nbs/source/languages/mecab.ipynb #28e1d308
-import threading
 from collections.abc import Callable
 
 import numpy as np
@@ -16,6 +15,7 @@ from ..compiled import kernel, wide
 from . import tokens as t
 from .terms import read_term, starts_term
 from .tokens import Tagged, is_spare_stop
+from ..parallel import fork_safe_lock
 
 # %% ../../nbs/source/languages/mecab.ipynb #0905beb7
 _PIECE, _LONGEST_PIECE = 1000, 4000
@@ -93,7 +93,7 @@ def _read_answer(
 
 # %% ../../nbs/source/languages/mecab.ipynb #65b385c4
 Parser = Callable[[str], str]
-TAGGER_LOCK = threading.Lock()  # A MeCab tagger holds the sentence that it is working on.
+TAGGER_LOCK = fork_safe_lock()  # A MeCab tagger holds the sentence that it is working on.
 
 
 def tag_with(parser_for: Callable[[int], Parser], tag_of: np.ndarray, text: Text) -> Tagged:

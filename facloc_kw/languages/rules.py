@@ -7,7 +7,7 @@ __all__ = ['REACH', 'KEEP', 'Grammar', 'Reading']
 
 # %% ../../nbs/source/languages/rules.ipynb #6c2959a6
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from ..compiled import kernel
 from ..hashing import HYPHEN, Table, look_up, string_keys, word_table
 from . import tokens as t
 from .tokens import Tokens
+from ..parallel import cached_property
 
 # %% ../../nbs/source/languages/rules.ipynb #478891b4
 _TAGS = 64  # Tags, shapes and words are numbered in one series, in that order.

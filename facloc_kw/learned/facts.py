@@ -7,7 +7,6 @@ __all__ = ['REFERENCE_SIZE', 'Elsewhere', 'Facts', 'facts_about']
 
 # %% ../../nbs/source/learned/facts.ipynb #99f272ac
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +20,7 @@ from ..corpus import Corpus
 from ..documents import Document
 from ..hashing import SPARE_BITS, look_up
 from ..languages.tokens import IN_PHRASE, TAGS
+from ..parallel import cached_property
 
 # %% ../../nbs/source/learned/facts.ipynb #c1217156
 REFERENCE_SIZE = 2000

@@ -45,8 +45,8 @@ def _price(
         for at in range(listed + 1, rows[i + 1]):
             j = target[at]
             if linked_by[j] != i:
-                share = ABBREVIATION_SHARE if how[at] == _ABBREVIATION else weights[0, how[at]]
-                bonus = 0.0 if how[at] == _ABBREVIATION else weights[1, how[at]]
+                share = ABBREVIATION_SHARE if how[at] == _ABBREVIATION else np.float64(weights[0, how[at]])
+                bonus = 0.0 if how[at] == _ABBREVIATION else np.float64(weights[1, how[at]])
                 target[n], gain[n], linked_by[j], n = j, share * gains[j], i, n + 1
                 unearned[i] += (share - bonus) * gains[j]
         listed, rows[i + 1] = rows[i + 1], n

@@ -8,7 +8,6 @@ __all__ = ['Span', 'deal', 'Candidate', 'Choices', 'choices_of']
 # %% ../../nbs/source/selection/choices.ipynb #506b4dec
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from ..candidates import locate
 from ..candidates.spelling import Speller
 from ..compiled import without_collections
 from ..opinions.candidates import Said
+from ..parallel import cached_property
 from ..programs import BARRED, Solutions
 from .objective import Posed
 

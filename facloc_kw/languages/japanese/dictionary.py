@@ -7,7 +7,9 @@ __all__ = ['UNIDIC', 'MUCH_TEXT', 'full_tagger', 'quick_tagger', 'tagger_for']
 
 # %% ../../../nbs/source/languages/japanese/dictionary.ipynb #965b5a93
 import json
+import mmap
 import shlex
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -111,29 +113,54 @@ def _slim_files() -> Iterator[tuple[str, bytes]]:
     for name in "char.bin", "dicrc":
         yield name, (UNIDIC / name).read_bytes()
 
+# %% ../../../nbs/source/languages/japanese/dictionary.ipynb #9623f01b
+_FILES, _CHECKSUMS = ("matrix.bin", "sys.dic", "unk.dic", "char.bin", "dicrc"), "checksums.json"
+
+
+def _checksum(path: Path) -> int:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return zlib.crc32(content)
+
+
+def _is_sound(folder: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return json.loads((folder / _CHECKSUMS).read_bytes()) == {name: _checksum(folder / name) for name in _FILES}
+    return False
+
 # %% ../../../nbs/source/languages/japanese/dictionary.ipynb #cda245c0
-def _slim_tagger(folder: Path) -> fugashi.GenericTagger:
-    with suppress(RuntimeError):
-        return _tagger(folder)
+def _write_slim(folder: Path) -> None:
     folder.mkdir(exist_ok=True)
+    checksums = {}
     for name, content in _slim_files():
         with whole_file(folder / name) as temporary:
             temporary.write_bytes(content)
-    return _tagger(folder)
+        checksums[name] = zlib.crc32(content)
+    with whole_file(folder / _CHECKSUMS) as temporary:
+        temporary.write_bytes(json.dumps(checksums).encode())
 
 
 @cache
 def quick_tagger() -> fugashi.GenericTagger:
     "A tagger that prints what `full_tagger` does."
-    if folder := cache_folder():
-        with suppress(OSError, RuntimeError):
-            return _slim_tagger(folder / f"slim-unidic-{unidic_lite.VERSION}")
+    if not (kernels := cache_folder()):
+        return full_tagger()
+    folder = kernels / f"slim-unidic-{unidic_lite.VERSION}"
+    with suppress(OSError):
+        for stray in folder.glob(".*.partial*"):
+            stray.unlink()
+    with suppress(OSError, RuntimeError):
+        if not _is_sound(folder):
+            _write_slim(folder)
+        return _tagger(folder)
     return full_tagger()
 
 # %% ../../../nbs/source/languages/japanese/dictionary.ipynb #e2e9defe
 MUCH_TEXT = 20_000  # Characters.
+_characters_so_far = 0
 
 
 def tagger_for(characters: int) -> fugashi.GenericTagger:
-    "The tagger that suits an amount of text."
-    return quick_tagger() if characters >= MUCH_TEXT else full_tagger()
+    "The tagger that suits this much more text."
+    global _characters_so_far
+    _characters_so_far += characters
+    return quick_tagger() if _characters_so_far >= MUCH_TEXT else full_tagger()

@@ -7,7 +7,6 @@ __all__ = ['plain_spelling', 'join_variants', 'mend_japanese']
 
 # %% ../../../nbs/source/languages/japanese/variants.ipynb #e98a2d14
 import re
-import threading
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from .names import POLITE, VARIANT
 from .words import lemma_of
 from ..tokens import Tokens
 from ..wraps import APART, JOINED
+from ...parallel import fork_safe_lock
 
 # %% ../../../nbs/source/languages/japanese/variants.ipynb #29ff084d
 _TWO_VERBS = re.compile("[一-鿿][ぁ-ゖ]*[一-鿿][ぁ-ゖ]+")
@@ -35,7 +35,7 @@ def plain_spelling(word: str) -> str:
 
 # %% ../../../nbs/source/languages/japanese/variants.ipynb #e417dbbf
 _SLOTS = 1 << 17
-_REMEMBERED, _LOCK = np.zeros((_SLOTS, 3), np.uint64), threading.Lock()  # A spelling's name, its sense, and the power.
+_REMEMBERED, _LOCK = np.zeros((_SLOTS, 3), np.uint64), fork_safe_lock()  # A spelling's name, its sense, and the power.
 
 
 def _senses_of(text: Text, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -59,11 +59,12 @@ def join_variants(text: Text, tokens: Tokens, clues: np.ndarray) -> None:
     slots, names = (names >> 32 ^ names >> 21) & _SLOTS - 1, names.view(np.uint64)
     with _LOCK:
         known = _REMEMBERED.take(slots, axis=0)
-        new = (known[:, 0] != names).nonzero()[0]
-        if len(new):
-            _, once, again = np.unique(names[new], return_index=True, return_inverse=True)
-            senses = _senses_of(text, tokens.start[places[new[once]]], end[new[once]])
-            known[new, 0], known[new, 1:] = names[new], senses[again]
+    new = (known[:, 0] != names).nonzero()[0]
+    if len(new):
+        _, once, again = np.unique(names[new], return_index=True, return_inverse=True)
+        senses = _senses_of(text, tokens.start[places[new[once]]], end[new[once]])
+        known[new, 0], known[new, 1:] = names[new], senses[again]
+        with _LOCK:
             _REMEMBERED[slots[new]] = known[new]
     tokens.sense[places], tokens.sense_power[places] = known[:, 1], known[:, 2]
 
