@@ -133,9 +133,10 @@ def _as_double(function: Callable[[float], float], number: float) -> float:
 
 
 _NUMPY = SimpleNamespace(
-    **{f"{'' if signed else 'u'}int{bits}": partial(_integer, bits, signed) for bits in (8, 16, 32) for signed in (False, True)},
+    **{f"int{bits}": partial(_integer, bits, True) for bits in (8, 16, 32, 64)},
+    **{f"uint{bits}": partial(_integer, bits, False) for bits in (8, 16, 32)},
     **{name: partial(_as_double, getattr(math, name)) for name in ("sqrt", "exp", "log", "log1p")},
-    int64=partial(_integer, 64, True), uint64=_unsigned, float32=_single, float64=float,
+    uint64=_unsigned, float32=_single, float64=float,
     inf=math.inf, nan=math.nan, isnan=math.isnan,
 )  # fmt: skip
 
