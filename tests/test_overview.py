@@ -15,13 +15,13 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 from scipy.stats import hypergeom
 
 from facloc_kw import Extractor, overview, read_documents
 from facloc_kw.cli import main
 from facloc_kw.collection import covering, phrases, spool
 from facloc_kw.collection.contrast import chance
-from facloc_kw.collection.sparse import from_dense
 from facloc_kw.collection.survey import sample_survey
 from facloc_kw.selection.presets import PRESETS
 
@@ -86,7 +86,7 @@ def test_the_choice_is_the_best_of_all_sets_without_rivals(seed, monkeypatch):
 
     def choose():
         settings = Extractor(k, lam=lam)
-        return covering.choose(from_dense(shares.T), weight, forced, lambda few: rivals[np.ix_(few, few)], settings)
+        return covering.choose(csr_array(shares.T), weight, forced, lambda few: rivals[np.ix_(few, few)], settings)
 
     sets = [list(s) for size in range(1, k + 1) for s in itertools.combinations(range(n), size) if {*forced} <= {*s}]
     sets = [chosen for chosen in sets if not rivals[np.ix_(chosen, chosen)].any()]
@@ -131,14 +131,15 @@ def test_blank_answers_do_not_make_a_group_different():
 
 def test_a_word_that_rises_with_every_event_names_none():
     events, trades = ["猛暑", "豪雨", "増税", "暖冬"], ["売上", "予約", "注文", "求人"]
-    rows = [{"text": f"{e}の影響で{t}が減った。", "month": e} for e in events for t in trades for _ in range(5)]
+    rows = [{"text": f"{e}の影響で{t}が減った。", "month": at} for at, e in enumerate(events) for t in trades * 5]
     summary = overview(rows, k=4, by="month")
-    assert "影響" not in summary.phrases and all(group.phrases == [e] for e, group in summary.groups.items())
+    assert "影響" not in summary.phrases and [group.phrases for group in summary.groups.values()] == [[e] for e in events]
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_tells_the_verdicts_apart(preset):
-    summary = overview(SURVEY * 3, by="評価", preset=preset)
+    rows = [row | {"text": f"{row['text']}{'！' * copy}☆{copy}"} for row in SURVEY for copy in range(3)]
+    summary = overview(rows, by="評価", preset=preset)
     assert "駐車場" in " ".join(summary.groups["不満"].phrases) and "朝食" in " ".join(summary.groups["満足"].phrases)
 
 
@@ -147,7 +148,8 @@ def test_every_preset_tells_the_verdicts_apart(preset):
 )
 def test_opposite_opinions_do_not_stand_for_each_other(texts):
     summary = overview([texts[0]] * 12 + [texts[1]] * 15, preset="opinions")
-    assert sorted((topic.documents, topic.represents) for topic in summary.keywords) == [(12, []), (15, [])]
+    statements = [*summary.remarks, *(one for topic in summary.keywords for one in topic.statements)]
+    assert [one.documents for one in statements] == [15, 12]
 
 
 def test_steering():
@@ -166,6 +168,7 @@ def test_steering():
     assert overview(SURVEY, corpus=Extractor().fit(SURVEY).corpus).keywords
 
 
+@pytest.mark.filterwarnings("ignore:.*repeat others")
 def test_the_answer_is_the_same_however_the_documents_arrive(monkeypatch):
     rows = SURVEY * 70
     expected = overview(rows, by="宿泊日", period="week")
@@ -190,7 +193,7 @@ def test_nothing_to_summarise(texts):
     [
         (SURVEY, {"by": "rating"}, "no column 'rating'.*'評価'"),
         (["text"], {"by": "rating"}, "plain texts"),
-        (SURVEY, {"by": ["a", "b"]}, "name of a field"),
+        (SURVEY, {"by": ["a", 2]}, "name of a field"),
         (SURVEY, {"period": "month"}, "needs by"),
         (SURVEY, {"by": "宿泊日", "period": "era"}, "period must be"),
         (SURVEY, {"by": "評価", "period": "month"}, "'満足', which gives no month"),
@@ -288,7 +291,7 @@ def test_a_report_has_the_overview_and_every_warning(run, command):
     Path("in.jsonl").write_text("\n".join([*rows, "{broken"]))
     run(f"{command} in.jsonl -q -o report.html", status=1)
     data = report_data("report.html")
-    assert len(data["whole"]["keywords"]) == 20 and data["columns"][:2] == ["宿泊日", "評価"]
+    assert len(data["whole"]["keywords"]) == 20 and data["columns"] == []
     assert all(any(f"line {line}" in warning for warning in data["warnings"]) for line in (2161, 2162))
 
 

@@ -7,41 +7,78 @@ __all__ = ['overview']
 
 # %% ../../nbs/source/collection/index.ipynb #00d9078d
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
+from .cells import column_named, label_of
 from .groups import grouping_for
 from .summary import KEYWORDS
 from .summary import Overview as Overview
-from ..documents import as_documents, rows_of
+from ..documents import Document, as_document, rows_of
+
+# %% ../../nbs/source/collection/index.ipynb #7a5a89d1
+def _answer(record: Any, question: str) -> Document:
+    fields = record if isinstance(record, Mapping) else getattr(record, "_asdict", dict)()
+    if (column := question if question in fields else column_named(question, fields)) is None:
+        there = f"the columns are {', '.join(map(repr, fields))}" if fields else "these are plain texts"
+        raise ValueError(f"there is no column {question!r} of text: {there}")
+    cell = fields[column]
+    return as_document({"text": label_of(cell) if isinstance(cell, int | float) else cell, "title": fields.get("title")})
+
+
+def _questions(text: str | Sequence[str] | None) -> list[str]:
+    names = [] if text is None else list(text) if isinstance(text, list | tuple) else [text]
+    if not all(isinstance(name, str) for name in names):
+        raise TypeError(f"text must be the name of a field or column, or a list of names, not {text!r:.60}")
+    return list(dict.fromkeys(map(str, names)))
+
+
+def _page(record: Any) -> tuple[str, int] | None:
+    "The file and page of a part that `read_documents` has split off."
+    paged = isinstance(record, Mapping) and "file" in record and isinstance(record.get("page"), int)
+    return (str(record["file"]), record["page"]) if paged else None
 
 # %% ../../nbs/source/collection/index.ipynb #a65d06cd
 def overview(
     documents: Iterable[Any],
     k: int | Literal["auto"] = KEYWORDS,
     *,
-    by: str | None = None,
+    text: str | Sequence[str] | None = None,
+    by: str | Sequence[str] | None = None,
     period: str | None = None,
+    separator: str | None = None,
+    requests: bool = False,
     **options: Any,
 ) -> Overview:
     """The `k` keywords that best stand for `documents`, and with `by`, those that set each group apart.
 
-    `by` names a field of the records. If it holds dates, `period` may be "year", "month" or "week".
+    `text` names the field that holds the text, or several, each of which gets an overview in `questions`.
+    `by` names a field, or several to cross. If one holds dates, `period` may be "year", "quarter", "month" or "week".
+    `separator` splits the choices in a multi-select cell. `requests` keeps only what the writers ask for.
     `options` are those of `Extractor`.
     """
     from facloc_kw.collection.summarising import summarise_documents
     from facloc_kw.extractor import Extractor
 
-    extractor, grouping, ids = Extractor(k, **options), grouping_for(by, period), []
+    extractor = Extractor(k, **{"preset": "opinions"} | options if requests else options)
+    grouping, names = grouping_for(by, period, separator), _questions(text)
+    ids, questions, pages = list[Any](), list[str](), list[Any]()
 
-    def noted() -> Iterator[Any]:
+    def answers() -> Iterator[Document]:
         for index, record in enumerate(rows_of(documents)):
-            ids.append(record.get("id", index) if isinstance(record, Mapping) else getattr(record, "id", index))
-            if grouping:
-                grouping.note(record)
-            yield record
+            try:
+                own = [_answer(record, name) for name in names] or [as_document(record)]
+            except (TypeError, ValueError) as error:
+                raise type(error)(f"at index {index}: {error}") from None
+            questions.extend(names)
+            for document in own:
+                ids.append(record.get("id", index) if isinstance(record, Mapping) else getattr(record, "id", index))
+                pages.append(_page(record))
+                if grouping:
+                    grouping.note(record)
+                yield document
 
-    summary = summarise_documents(as_documents(noted()), extractor, ids, grouping)
+    summary = summarise_documents(answers(), extractor, ids, grouping, questions, pages, requests)
     for notice in summary.notices:
         warnings.warn(notice, stacklevel=2)
     return summary

@@ -29,10 +29,10 @@ def chance(inside: np.ndarray, everywhere: np.ndarray, size: int, total: int) ->
 FALSE_DISCOVERIES = 0.1
 
 
-def discoveries(chances: np.ndarray, tests: int) -> np.ndarray:
+def discoveries(chances: np.ndarray, tests: int, rate: float = FALSE_DISCOVERIES) -> np.ndarray:
     "Which of `chances` are significant, out of `tests` tests of which the others failed."
     ordered = np.sort(chances)
-    passing = ordered[ordered * tests <= FALSE_DISCOVERIES * np.arange(1, len(ordered) + 1)]
+    passing = ordered[ordered * tests <= rate * np.arange(1, len(ordered) + 1)]
     return chances <= passing.max(initial=-1)
 
 # %% ../../nbs/source/collection/contrast.ipynb #d611522f

@@ -12,26 +12,22 @@ from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from .sparse import Sparse
 from ..programs import BARRED, FORCED, FREE, Links, Programs
 from ..selection.settings import Settings
 from ..solver import solve_all
 
 # %% ../../nbs/source/collection/covering.ipynb #e9d5c0b3
-def as_program(shares: Sparse, opening: np.ndarray, lam: float, least: int, most: int) -> Programs:
+def as_program(shares: csr_array, opening: np.ndarray, lam: float, least: int, most: int) -> Programs:
     "The program whose first candidates are the rows of `shares`. `opening` may go on, for some with no customers."
-    phrase = shares.owners
-    contested = np.bincount(shares.columns, minlength=shares.width) > 1
-    linked, gain, n, m = (
-        contested[shares.columns],
-        lam * shares.values.astype(float),
-        len(opening),
-        int(contested.sum()),
-    )
+    phrase = np.arange(shares.shape[0]).repeat(np.diff(shares.indptr))
+    contested = np.bincount(shares.indices, minlength=shares.shape[1]) > 1
+    linked, gain = contested[shares.indices], lam * shares.data.astype(float)
+    n, m = len(opening), int(contested.sum())
     opening = opening + np.bincount(phrase[~linked], gain[~linked], n)
     # The search requires that nothing serves a candidate better than it serves itself.
-    target = np.append(n + contested.cumsum()[shares.columns[linked]] - 1, n + np.arange(m)).astype(np.int32)
+    target = np.append(n + contested.cumsum()[shares.indices[linked]] - 1, n + np.arange(m)).astype(np.int32)
     rows = np.append(phrase[linked].searchsorted(np.arange(n)), linked.sum() + np.arange(m + 1))
     links = Links(rows, target, np.append(gain[linked], np.full(m, gain.max(initial=0))))
     state = np.repeat(np.array([FREE, BARRED], np.int8), [n, m])
@@ -87,9 +83,9 @@ _MOST_SOLVES, _FEWEST_SOLVES, _LINKS_TO_SPEND = 400, 8, 200_000_000
 Rivalry = Callable[[np.ndarray], np.ndarray]  # From some phrases to the matrix of rivals among them.
 
 
-def choose(shares: Sparse, weight: np.ndarray, forced: np.ndarray, rivalry: Rivalry, settings: Settings) -> Choice:
+def choose(shares: csr_array, weight: np.ndarray, forced: np.ndarray, rivalry: Rivalry, settings: Settings) -> Choice:
     "The best phrases among the rows of `shares`, each times its `weight`. Weight 0 bars a phrase."
-    merit, is_forced = shares.totals() * weight, np.isin(np.arange(len(weight)), forced)
+    merit, is_forced = shares @ np.ones(shares.shape[1]) * weight, np.isin(np.arange(len(weight)), forced)
     ranked = np.lexsort((-merit, ~is_forced))[: (is_forced | (merit > 0)).sum()]
     if not len(ranked):
         return Choice(ranked, 0.0, 0.0)
@@ -99,10 +95,10 @@ def choose(shares: Sparse, weight: np.ndarray, forced: np.ndarray, rivalry: Riva
     most = min(max(most, fixed), len(ranked))
     length = 3 * most + 10
     while True:
-        listed, ghosts = ranked[:length], ranked[length : length + most]
-        own = shares.rows(listed)
-        weighted = own._replace(values=own.values * weight[listed][own.owners])
-        opening = np.append((1 - lam) * merit[listed], merit[ghosts]) - cost
+        listed, relaxed = ranked[:length], ranked[length : length + most]
+        weighted = shares[listed]
+        weighted.data = weighted.data * weight[listed].repeat(np.diff(weighted.indptr))
+        opening = np.append((1 - lam) * merit[listed], merit[relaxed]) - cost
         program = as_program(weighted, opening, lam, max(settings.min_k, fixed), most)
         rivals = rivalry(listed)
         program.state[np.flatnonzero(rivals[:fixed].any(axis=0))] = BARRED

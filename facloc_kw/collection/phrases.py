@@ -13,11 +13,13 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
 from .keyword_index import KeywordIndex
-from .mentions import Mentions, Reading, read
-from .sparse import Sparse, from_entries, stacked
+from .mentions import Mentions
+from .reading import Reading, read
 from .spool import Spool
+from .things import Stated
 from ..documents import Document, in_batches
 from ..extractor import Extractor
 from ..hashing import Table, look_up, sorted_table, string_keys
@@ -102,36 +104,33 @@ def _named(keys: np.ndarray, spool: Spool) -> tuple[Table, list[str], list[str]]
     return table._replace(values=values), index.names(), list(languages.values())
 
 # %% ../../nbs/source/collection/phrases.ipynb #4514c88c
-Marks = dict[int, tuple[list[tuple[int, int]], list[tuple[int, int]]]]
-
-
 @dataclass(eq=False, repr=False)
-class Phrases:
-    "The phrases of a collection. `shares` has an entry for each mention."
+class _Matrix:
 
     names: list[str]
     languages: list[str]
-    shares: Sparse
+    shares: csr_array
     dependent: np.ndarray  # How many of each phrase's mentions lean on another noun.
     forced: np.ndarray
     defined: Counter[tuple[int, int]]  # How many documents give each (long form, abbreviation).
     document_languages: list[str | None]
-    _table: Table
-    _spool: Spool
+    fingerprints: np.ndarray  # For each document, a key that its copies share,
+    lengths: np.ndarray  # and its number of tokens.
+    only_requests: bool
 
     @cached_property
-    def by_phrase(self) -> Sparse:
+    def by_phrase(self) -> csr_array:
         "`shares` with a row for each phrase."
-        return self.shares.transposed()
+        return self.shares.T.tocsr()
 
     @cached_property
     def documents(self) -> np.ndarray:
         "How many documents mention each phrase."
-        return self.by_phrase.lengths
+        return np.diff(self.by_phrase.indptr)
 
     def places(self, phrase: int) -> np.ndarray:
         "The documents that mention a phrase."
-        return self.by_phrase.columns[slice(*self.by_phrase.bounds[phrase : phrase + 2])]
+        return self.by_phrase.indices[slice(*self.by_phrase.indptr[phrase : phrase + 2])]
 
     @cached_property
     def zipf(self) -> np.ndarray:
@@ -139,12 +138,34 @@ class Phrases:
         keys = string_keys(self.names)
         return np.max([np.zeros(len(keys)), *(look_up(zipf_table(code), keys) for code in {*self.languages})], 0) / 100
 
+# %% ../../nbs/source/collection/phrases.ipynb #eb994049
+Marks = dict[int, tuple[list[tuple[int, int]], list[tuple[int, int]]]]
+
+
+@dataclass(eq=False, repr=False)
+class Phrases(_Matrix):
+    "The phrases of a collection. `shares` has an entry for each mention."
+
+    _table: Table
+    _spool: Spool
+
+    def numbers(self, keys: np.ndarray) -> np.ndarray:
+        "The phrase that has each key, or -1."
+        return _numbers(self._table, keys)
+
+    def stated(self) -> Iterator[tuple[int, Stated]]:
+        "The statements of each batch and language, with the place of the batch's first document."
+        first = 0
+        for reading in self._spool:
+            yield from ((first, stated) for stated in reading.stated)
+            first += len(reading.documents)
+
     def walk(self, wanted: Iterable[int], places: Iterable[int] | None = None) -> Iterator[tuple[int, Document, Marks]]:
         "The documents at `places`, or all, each with the title spans and text spans of the `wanted` phrases in it."
         marked, first = np.isin(np.arange(len(self.names) + 1), list(wanted)), 0
-        visited = np.full(self.shares.height, places is None)
+        visited = np.full(len(self.lengths), places is None)
         visited[list(places or ())] = True
-        for documents, _, in_languages in self._spool:
+        for documents, _, in_languages, *_ in self._spool:
             marks: dict[int, Marks] = {at: {} for at in np.flatnonzero(visited[first:][: len(documents)]).tolist()}
             for mentions in in_languages if marks else ():
                 which, part, start, end = mentions.occurrences
@@ -156,27 +177,31 @@ class Phrases:
             first += len(documents)
 
 # %% ../../nbs/source/collection/phrases.ipynb #64a9ba1b
-def _block(in_languages: list[Mentions], table: Table, height: int, width: int) -> Sparse:
+def _block(in_languages: list[Mentions], table: Table, height: int, width: int) -> csr_array:
     parts = [(mentions.document, _numbers(table, mentions.key), mentions.share) for mentions in in_languages]
     documents, numbers, shares = map(np.concatenate, zip(np.empty((3, 0), int), *parts, strict=True))
     kept = numbers >= 0
-    return from_entries(documents[kept], numbers[kept], shares[kept], height, width)
+    cells = documents[kept].astype(np.int32), numbers[kept].astype(np.int32)
+    return csr_array((shares[kept], cells), (height, width), np.float32)
 
 
-def gather(documents: Iterable[Document], extractor: Extractor, spool: Spool) -> Phrases:
-    "Read a collection. The answer needs `spool` to stay open."
-    keys, forced = _worth_keeping(in_order(partial(read, extractor), in_batches(documents), extractor.jobs), spool)
+def gather(documents: Iterable[Document], extractor: Extractor, spool: Spool, requests: bool = False) -> Phrases:
+    "Read a collection, or with `requests` only what it asks for. The answer needs `spool` to stay open."
+    if requests and extractor.preset != "opinions":
+        raise ValueError(f"requests (--requests) needs the opinions preset, not {extractor.preset!r}")
+    readings = in_order(partial(read, extractor, requests=requests), in_batches(documents), extractor.jobs)
+    keys, forced = _worth_keeping(readings, spool)
     table, names, languages = _named(keys, spool)
-    blocks, document_languages = [], []
+    blocks, document_languages, sizes = [_block([], table, 0, len(names))], [], [np.empty((2, 0), np.int64)]
     defined, dependent = Counter[tuple[int, int]](), np.zeros(len(names) + 1, int)
-    for batch, found_languages, in_languages in spool:
+    for batch, found_languages, in_languages, _, batch_sizes in spool:
         blocks.append(_block(in_languages, table, len(batch), len(names)))
         document_languages += found_languages
+        sizes.append(batch_sizes)
         for mentions in in_languages:
             np.add.at(dependent, _numbers(table, mentions.key[mentions.dependent]), 1)
             pairs = zip(*(_numbers(table, row).tolist() for row in mentions.defined), strict=True)
             defined.update(pair for pair in pairs if min(pair) >= 0)
-    shares = stacked(blocks, len(names))
-    return Phrases(
-        names, languages, shares, dependent[:-1], _numbers(table, forced), defined, document_languages, table, spool
-    )
+    of_phrases = names, languages, vstack(blocks, "csr"), dependent[:-1], _numbers(table, forced), defined
+    fingerprints, lengths = np.hstack(sizes)
+    return Phrases(*of_phrases, document_languages, fingerprints, lengths, requests, table, spool)

@@ -137,6 +137,6 @@ def write_report(
         for entry, (place, document, marks) in zip(entries, phrases.walk(names), strict=True):
             entry["topics"] = [(topic_of[at], _spans(document, names[at], *spans)) for at, spans in marks.items()]
             entry |= {"title": printable(document.title), "text": printable(document.text)}
-            out.write(",\n" * bool(place) + _json(entry | {"group": group_of[place] if group_of else None}))
+            out.write(",\n" * bool(place) + _json(entry | {"group": group_of[place][0] if group_of else None}))
         out.write("]}" + after)
     return summary

@@ -7,6 +7,7 @@ __all__ = ['write_overview', 'cells_of', 'report_format']
 
 # %% ../../../nbs/source/files/outputs/overviews.ipynb #3ed9e6a8
 import codecs
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,7 +15,8 @@ from itertools import chain
 from typing import Any, BinaryIO
 
 from ...collection.plots import write_picture
-from ...collection.summary import BLANK, COLUMNS, Overview
+from ...collection.summary import BLANK, Overview, trend_tables
+from ...collection.topics import statements_cell
 from .overview_workbook import write_overview_workbook
 from .spreadsheets import encoded, write_separated
 from .terminal import clipped, one_line, write_aligned
@@ -22,18 +24,47 @@ from .writers import FORMATS, Format, Pairs, json_lines
 from ..readers import Record
 
 # %% ../../../nbs/source/files/outputs/overviews.ipynb #d36f7701
-def _shortened(row: list[str]) -> list[str]:
-    keyword, *figures, represents, example = row
-    start = max(example.find(keyword) - 6, 0) if len(example) > 18 else 0
-    return [keyword, *figures, clipped(represents, 26), clipped("…" * bool(start) + example[start:], 40)]
+_WIDTHS = {"stands for": 26, "example": 40, "pages": 40}
+_STATEMENTS_WIDTH = 48
+
+
+def _first_statements(cell: str, width: int = _STATEMENTS_WIDTH) -> str:
+    shown, *others = re.split(r"(?<=\d\)); ", one_line(cell))
+    for other in others:
+        if clipped(longer := f"{shown}; {other}", width) != longer:
+            break
+        shown = longer
+    return shown
+
+
+def _shortened(column: str, cell: str, keyword: str) -> str:
+    if column in ("said", "asked for"):
+        return _first_statements(cell)
+    if column == "example" and len(cell) > 18 and (start := cell.find(keyword) - 6) > 0:
+        cell = "…" + cell[start:]
+    return clipped(cell, _WIDTHS[column]) if column in _WIDTHS else cell
+
+
+def _write_table(caption: str, table: list[list[str]], out: BinaryIO) -> None:
+    out.write(encoded(f"{caption}\n"))
+    header, *rows = table
+    if rows:
+        cut = ([_shortened(column, cell, row[0]) for column, cell in zip(header, row, strict=True)] for row in rows)
+        write_aligned([header, *cut], out)
 
 
 def _write_tables(summary: Overview, out: BinaryIO) -> None:
-    for group in summary, *summary.groups.values():
-        heading = "" if group is summary else f"\n{one_line(f'{summary.by} = {group.label or BLANK}')}: "
-        out.write(encoded(f"{heading}{group.describe()}\n"))
-        if group.keywords:
-            write_aligned(map(_shortened, group.table()), out)
+    for at, whole in enumerate(summary.each_question()):
+        if whole.question is not None:
+            out.write(encoded("\n" * bool(at) + f"== {one_line(whole.question)} ==\n"))
+        for group in whole, *whole.groups.values():
+            heading = "" if group is whole else f"\n{one_line(f'{whole.by} = {group.label or BLANK}')}: "
+            _write_table(heading + group.describe(), group.table(), out)
+            for name, request in (("Said", False), ("Asked for", True)) if group is whole else ():
+                if remarks := statements_cell(whole.remarks, request):
+                    out.write(encoded(f"{name}, with no topic: {_first_statements(remarks, 100)}\n"))
+        for caption, table in trend_tables(whole):
+            _write_table(f"\n{caption}", table, out)
 
 # %% ../../../nbs/source/files/outputs/overviews.ipynb #ed6e6aa0
 def write_overview(summary: Overview, name: str, out: BinaryIO, plot: str | None = None) -> None:
@@ -45,7 +76,7 @@ def write_overview(summary: Overview, name: str, out: BinaryIO, plot: str | None
     elif name in ("png", "svg"):
         write_picture(summary, out, name, plot)
     elif name in ("csv", "tsv"):
-        write_separated([COLUMNS, *summary.rows()], "," if name == "csv" else "\t", out)
+        write_separated(summary.flat(), "," if name == "csv" else "\t", out)
     else:
         FORMATS[name].write(iter([json_lines(summary.to_dicts())]), (), out)
 
