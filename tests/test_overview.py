@@ -133,7 +133,8 @@ def test_a_word_that_rises_with_every_event_names_none():
     events, trades = ["猛暑", "豪雨", "増税", "暖冬"], ["売上", "予約", "注文", "求人"]
     rows = [{"text": f"{e}の影響で{t}が減った。", "month": at} for at, e in enumerate(events) for t in trades * 5]
     summary = overview(rows, k=4, by="month")
-    assert "影響" not in summary.phrases and [group.phrases for group in summary.groups.values()] == [[e] for e in events]
+    assert "影響" not in summary.phrases
+    assert [group.phrases for group in summary.groups.values()] == [[e] for e in events]
 
 
 @pytest.mark.parametrize("preset", PRESETS)

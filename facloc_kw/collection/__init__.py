@@ -23,7 +23,8 @@ def _answer(record: Any, question: str) -> Document:
         there = f"the columns are {', '.join(map(repr, fields))}" if fields else "these are plain texts"
         raise ValueError(f"there is no column {question!r} of text: {there}")
     cell = fields[column]
-    return as_document({"text": label_of(cell) if isinstance(cell, int | float) else cell, "title": fields.get("title")})
+    text = label_of(cell) if isinstance(cell, int | float) else cell
+    return as_document({"text": text, "title": fields.get("title")})
 
 
 def _questions(text: str | Sequence[str] | None) -> list[str]:

@@ -71,9 +71,9 @@ def add_trends(summary: Overview, chooser: Chooser, whole: Selection, division: 
         weight[common] = (z * direction > 0) * z**2 / np.maximum(whole.documents[common], 1)
         listed += chooser.group(None, whole, weight * chooser.specificity).keywords
         for topic in listed:
-            (counts,), (at,) = (whole.marks([topic._phrase]) @ periods).toarray(), np.flatnonzero(common == topic._phrase)
+            (counts,) = (whole.marks([topic._phrase]) @ periods).toarray()
             earlier, later = (float(counts[half].sum() / answered[half].sum()) for half in np.s_[:since, since:])
-            topic.trend = Trend(earlier, later, summary.periods[since], float(p_value[at]))
+            topic.trend = Trend(earlier, later, summary.periods[since], p_value[common == topic._phrase].item())
 
 # %% ../../nbs/source/collection/comparing.ipynb #49c466c4
 def add_counts(summary: Overview, chooser: Chooser, whole: Selection, division: Division) -> None:
@@ -86,4 +86,4 @@ def add_counts(summary: Overview, chooser: Chooser, whole: Selection, division: 
         summary._counts[texts[row]][division.membership.labels[column]] = count
     answered = (chooser.has_text[whole.places] @ periods).tolist()
     for text, counts in zip(texts, (marks @ periods).toarray().tolist(), strict=True):
-        summary._timelines[text] = [count / size if size else None for count, size in zip(counts, answered, strict=True)]
+        summary._timelines[text] = [n / size if size else None for n, size in zip(counts, answered, strict=True)]

@@ -23,16 +23,21 @@ _ENGLISH = (
     "(?:n ?a|none|nil|null|nothing(?: else| more| much| further)?|not (?:applicable|sure)|unsure|idk|dunno"
     "|no (?:(?:further|other|more|additional|particular|real) )?"
     "(?:comments?|opinions?|ideas?|answers?|responses?|suggestions?|feedback|remarks?|thoughts)"
-    "|(?:i )?(?:really )?(?:dont|do not) (?:really )?know|(?:i )?(?:cant|cannot) think of any(?:thing)?|(?:im|i am) not sure"
+    "|(?:i )?(?:really )?(?:dont|do not) (?:really )?know|(?:i )?(?:cant|cannot) think of any(?:thing)?"
+    "|(?:im|i am) not sure"
     "|(?:prefer|id rather) not (?:to )?(?:say|answer)|does not apply|(?:same as|see|as) above)"
     "(?: (?:to (?:add|say|report|mention)|in particular|specific|special|really|at all|for now|right now|so far|yet"
-    "|at (?:this|the) (?:time|moment|point)|at present|(?:that )?i can think of|(?:that )?comes to mind|thanks|thank you))*"
+    "|at (?:this|the) (?:time|moment|point)|at present|(?:that )?i can think of"
+    "|(?:that )?comes to mind|thanks|thank you))*"
 )
 _OTHERS = (
-    "暂?无|暫?無|没有|沒有|不知道|不清楚|(?:无|没有?)(?:意见|建议)|없음|없다|없어요|없습니다|(?:특별히|딱히|해당|의견) ?없(?:음|습니다)"
-    "|모름|(?:잘 )?모르겠(?:다|어요|습니다)|rien(?: à (?:ajouter|signaler|dire))?|r ?a ?s|aucune?|(?:sans|pas de|aucun) "
+    "暂?无|暫?無|没有|沒有|不知道|不清楚|(?:无|没有?)(?:意见|建议)"
+    "|없음|없다|없어요|없습니다|(?:특별히|딱히|해당|의견) ?없(?:음|습니다)"
+    "|모름|(?:잘 )?모르겠(?:다|어요|습니다)"
+    "|rien(?: à (?:ajouter|signaler|dire))?|r ?a ?s|aucune?|(?:sans|pas de|aucun) "
     "(?:commentaires?|avis)|je ne sais pas|nada|ningun[oa]|sin comentarios?|no s[eé]|nenhuma?|sem comentários?|não sei"
-    "|nichts|keine(?: angaben?| ahnung)?|kein kommentar|weiss nicht|niente|nulla|nessun[oa]|nessun commento|non (?:lo )?so"
+    "|nichts|keine(?: angaben?| ahnung)?|kein kommentar|weiss nicht"
+    "|niente|nulla|nessun[oa]|nessun commento|non (?:lo )?so"
 )
 _LONGEST = 60
 

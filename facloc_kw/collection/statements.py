@@ -51,8 +51,9 @@ def file_statements(phrases: Phrases, things: Iterable[int]) -> dict[int, Filed]
 
 
 def _as_columns(entries: dict[tuple[int, int], tuple]) -> Filed:
-    (place, statement), (request, gain, start, wordings) = zip(*entries, strict=True), zip(*entries.values(), strict=True)
-    return Filed(*map(np.array, (place, statement, request, gain, start)), list(wordings))  # type: ignore[call-arg]
+    place, statement = np.array(list(entries)).T
+    request, gain, start, wordings = zip(*entries.values(), strict=True)
+    return Filed(place, statement, np.array(request), np.array(gain), np.array(start), list(wordings))
 
 # %% ../../nbs/source/collection/statements.ipynb #bf07782c
 MOST_STATEMENTS = 10  # Of requests, and of the others.

@@ -94,7 +94,7 @@ def _notices(summary: Overview, unsupported: int, repeats: int) -> list[str]:
             "if it holds dates, set period (--period) to year, quarter, month or week"
         )
     elif 10 * repeats > summary.documents - summary.blank:
-        notices.append(f"{repeats:,} documents repeat others; they are in the counts, but are no evidence of a difference")
+        notices.append(f"{repeats:,} documents repeat others; they are counted, but are no evidence of a difference")
     return notices
 
 # %% ../../nbs/source/collection/summarising.ipynb #b5c24a58
@@ -132,8 +132,8 @@ def summarise(
     asked = {name: np.flatnonzero(column == name) for name in dict.fromkeys(questions)}
     division = _division(chooser, grouping.finish(), ids, [*asked.values()] or [everyone]) if grouping else None
     summary = _overview(chooser, everyone, division, by=by)
-    if len(asked) > 1:
-        summary.questions = {name: _overview(chooser, own, division, by=by, question=name) for name, own in asked.items()}
+    for name, places in asked.items() if len(asked) > 1 else ():
+        summary.questions[name] = _overview(chooser, places, division, by=by, question=name)
     _add_statements(chooser)
     if any(pages):
         _add_pages(chooser, pages)
