@@ -18,8 +18,8 @@ _SHORT, _LONG, _OPENING, _MOST_LOST = 600, 2000, 300, 2 / 3
 
 def persistence(facts: Facts) -> np.ndarray:
     "The share of its gain that each candidate keeps, for going on past the opening or being in the title."
-    if (facts.stop - facts.body).max() <= _SHORT:
-        return np.ones_like(facts.count)
+    if len(facts.tokens.tag) <= _SHORT or (facts.stop - facts.body).max() <= _SHORT:
+        return np.ones(len(facts), np.float32)
     start = facts.tokens.start
     opening = start.searchsorted(start[facts.body] + _OPENING) - facts.body  # In tokens, for each document.
     only_opens = (facts.uses[u.LAST] <= facts.spread(opening)) & (facts.uses[u.TITLE] == 0)
@@ -30,19 +30,24 @@ _PARTICULAR, _EVERYWHERE, _LEAST_KEPT, _MOSTLY = 0.4, 0.85, 0.05, 0.6
 
 
 def _kept(share: np.ndarray) -> np.ndarray:
-    return ((_EVERYWHERE - share) / (_EVERYWHERE - _PARTICULAR)).clip(_LEAST_KEPT, 1)
+    return np.minimum(np.maximum((_EVERYWHERE - share) / (_EVERYWHERE - _PARTICULAR), _LEAST_KEPT), 1)
 
 
 def particularity(facts: Facts) -> np.ndarray:
     "The share of its gain that each candidate keeps."
+    if not len(facts.corpus.keys):
+        return persistence(facts)
     share, (whole, part, _) = facts.elsewhere.seen / (facts.elsewhere.others + 1), facts.relations.nested
     pairs = (share > _PARTICULAR).take(part).nonzero()[0]
-    pairs = pairs[facts.characters[part[pairs]] > np.maximum(4, _MOSTLY * facts.characters[whole[pairs]])]
-    np.maximum.at(share, whole[pairs], share[part[pairs]])
+    if len(pairs):
+        pairs = pairs[facts.characters[part[pairs]] > np.maximum(4, _MOSTLY * facts.characters[whole[pairs]])]
+        np.maximum.at(share, whole[pairs], share[part[pairs]])
     return _kept(share) * persistence(facts)
 
 # %% ../../nbs/source/learned/boilerplate.ipynb #8d2487e9
 def particularity_of_tags(facts: Facts) -> np.ndarray:
     "The share of its gain that each candidate keeps as a tag."
+    if not len(facts.corpus.keys):
+        return persistence(facts)
     common = t.IS_COMMON_NOUN.take(facts.tokens.tag.take(facts.last)) & (facts.words == 1)
     return _kept(common * facts.elsewhere.seen / (facts.elsewhere.others + 20)) * persistence(facts)

@@ -21,6 +21,16 @@ from .features import LEXICAL, Features, Layout
 UNITS = 32  # Hidden units come in groups of this many.
 
 
+def _aligned(weights: np.ndarray) -> np.ndarray:
+    "The weights, starting on a cache line, so that no load of a group's weights straddles two."
+    if not weights.ctypes.data % 64:
+        return weights
+    room = np.empty(weights.nbytes + 64, np.uint8)
+    copy = np.ndarray(weights.shape, weights.dtype, room, offset=-room.ctypes.data % 64)
+    copy[:] = weights
+    return copy
+
+
 class Weights(NamedTuple):
     "Everything that is fitted for one language."
 
@@ -36,7 +46,7 @@ class Weights(NamedTuple):
     def zeros(cls, layout: Layout, units: int = UNITS) -> "Weights":
         "Weights that give every candidate even odds."
         shapes = (len(layout.numbers) + len(layout.tags) * len(TAGS) + 1, units), units + 1, LEXICAL, (2, 4), 1, 1
-        return cls(layout, *(np.zeros(shape, np.float32) for shape in shapes))
+        return cls(layout, *(_aligned(np.zeros(shape, np.float32)) for shape in shapes))
 
 # %% ../../nbs/source/learned/network.ipynb #d259d32a
 _CLASSES = len(TAGS)
@@ -54,8 +64,13 @@ def _scratch(_: Any) -> Any:
 
 @partial(kernel, fastmath={"reassoc", "contract", "nsz"})
 def _forward(
-    numbers: np.ndarray, tags: np.ndarray, inputs: np.ndarray, outputs: np.ndarray, logits: np.ndarray
-) -> None:
+    numbers: np.ndarray, tags: np.ndarray, slots: np.ndarray,
+    inputs: np.ndarray, outputs: np.ndarray, lexical: np.ndarray, logits: np.ndarray,
+) -> None:  # fmt: skip
+    for i in range(len(logits)):
+        logits[i] = outputs[-1]
+        for slot in slots[i]:
+            logits[i] += lexical[np.uint32(slot)]
     ours: Any = _scratch()  # type: ignore[call-arg]
     theirs: Any = _scratch()  # type: ignore[call-arg]
     for i in range(0, len(logits), 2):
@@ -65,13 +80,13 @@ def _forward(
             bias, weight = inputs[-1, group:], outputs[group:]
             for unit in range(UNITS):
                 ours[unit] = theirs[unit] = bias[unit]
-            for slot in range(len(tags)):
-                rows = len(numbers) + slot * _CLASSES
-                row, other_row = inputs[rows + tags[slot, i], group:], inputs[rows + tags[slot, j], group:]
+            for slot in range(tags.shape[1]):
+                rows = numbers.shape[1] + slot * _CLASSES
+                row, other_row = inputs[rows + tags[i, slot], group:], inputs[rows + tags[j, slot], group:]
                 for unit in range(UNITS):
                     ours[unit], theirs[unit] = ours[unit] + row[unit], theirs[unit] + other_row[unit]
-            for number in range(len(numbers)):
-                x, y, row = numbers[number, i], numbers[number, j], inputs[number, group:]
+            for number in range(numbers.shape[1]):
+                x, y, row = numbers[i, number], numbers[j, number], inputs[number, group:]
                 for unit in range(UNITS):
                     ours[unit], theirs[unit] = ours[unit] + x * row[unit], theirs[unit] + y * row[unit]
             for unit in range(UNITS):
@@ -79,21 +94,12 @@ def _forward(
                 second += max(theirs[unit], np.float32(0)) * weight[unit]
         logits[i], logits[j] = logits[i] + first, logits[j] + second
 
-
-def _aligned(weights: np.ndarray) -> np.ndarray:
-    "A copy that starts on a cache line, so that no load of a group's weights straddles two."
-    room = np.empty(weights.nbytes + 64, np.uint8)
-    copy = np.ndarray(weights.shape, weights.dtype, room, offset=-room.ctypes.data % 64)
-    copy[:] = weights
-    return copy
-
-
+# %% ../../nbs/source/learned/network.ipynb #62c2ff16
 def log_odds(features: Features, weights: Weights) -> np.ndarray:
     "Run the network."
-    logits = np.full(features.numbers.shape[1], weights.outputs[-1], float)
-    for slots in features.slots:
-        logits += weights.lexical.take(slots)
-    _forward(features.numbers, features.tags, _aligned(weights.inputs), weights.outputs, logits)
+    numbers, tags, slots = [np.ascontiguousarray(rows.T) for rows in features]
+    logits = np.empty(len(numbers))
+    _forward(numbers, tags, slots, _aligned(weights.inputs), weights.outputs, weights.lexical, logits)
     return logits
 
 # %% ../../nbs/source/learned/network.ipynb #862c5f80
