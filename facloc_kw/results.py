@@ -14,11 +14,11 @@ import numpy as np
 
 from .candidates.glossary import phrase_keys
 from .compiled import without_collections
-from .display.explanation import proof, why_chosen, why_no_candidate, why_not_chosen
+from .display.explanation import passages_of, proof, why_chosen, why_no_candidate, why_not_chosen
 from .display.highlight import card
 from .documents import Document
 from .languages import LANGUAGES, detect
-from .selection.choices import Candidate, Choices, deal
+from .selection.choices import Candidate, Choices, Passage, deal
 from .selection.keywords import FIELDS, Keyword, keywords_of
 
 if TYPE_CHECKING:
@@ -46,14 +46,11 @@ class Result(Sequence[Keyword]):
     _considered: Choices | list[Candidate] = field(default_factory=list, compare=False)
     _place: int = field(default=0, compare=False)
     _identities: Callable[..., np.ndarray] = field(default=phrase_keys, compare=False)
+    _passages: list[Passage] = field(default_factory=list, compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:  # Without the other documents of its batch.
-        return Result, (
-            *(getattr(self, field.name) for field in fields(self)[:-3]),
-            self.candidates,
-            0,
-            self._identities,
-        )
+        public = (getattr(self, field.name) for field in fields(self) if field.compare)
+        return Result, (*public, self.candidates, 0, self._identities, self.passages)
 
     def __contains__(self, item: object) -> bool:
         if not isinstance(item, str):
@@ -93,6 +90,12 @@ class Result(Sequence[Keyword]):
         considered = self._considered
         return considered.candidates(self._place) if isinstance(considered, Choices) else list(considered)
 
+    @property
+    def passages(self) -> list[Passage]:
+        "The parts of a text with several topics, each with its keyword. A text with one topic has none."
+        considered = self._considered
+        return considered.passages(self._place) if isinstance(considered, Choices) else list(self._passages)
+
     def to_dicts(self) -> list[dict[str, Any]]:
         "The keywords as plain dictionaries, ready for JSON. For `Dataset.map`, use `to_arrow`."
         return [keyword.to_dict() for keyword in self]
@@ -108,7 +111,7 @@ class Result(Sequence[Keyword]):
         return card(self.text, self.title, marked, self.notice, self.language)
 
     def plot(self, most: int = 5, ax: "Axes | None" = None) -> "Axes":
-        "Draw each keyword with the candidates that it represents, at most `most` of them."
+        "Draw each keyword with the passages and the candidates that it represents, at most `most` candidates."
         return _picture(self, most, ax)
 
     def explain(self, phrase: str) -> str:
@@ -160,16 +163,20 @@ def _explanation(result: Result, phrase: str) -> list[str | None]:
     if (place := _place_among(result, phrase, [spelling for spelling, _ in spellings])) is None:
         return [*why_no_candidate(phrase, [result.title, result.text], candidates), result.notice]
     if isinstance(found := spellings[place][1], Keyword):
-        return [*why_chosen(found, result.keywords, candidates), proof(result.gap), result.notice]
+        reasons = why_chosen(found, result.keywords, candidates)
+        return [*reasons, passages_of(found, result.passages, result.text), proof(result.gap), result.notice]
     return [*why_not_chosen(found, result.keywords, candidates)]
 
-# %% ../nbs/source/results.ipynb #1285b354
+# %% ../nbs/source/results.ipynb #9907091e
 def _picture(result: Result, most: int, ax: "Axes | None") -> "Axes":
-    from facloc_kw.display.picture import Customer, Facility, draw
+    from facloc_kw.display.picture import Client, Facility, draw
 
-    served: dict[str | None, list[Customer]] = {None: [], **{keyword.text: [] for keyword in result}}
+    served: dict[str | None, list[Client]] = {None: [], **{keyword.text: [] for keyword in result}}
     for candidate in result.candidates:
         if candidate.text not in served:
-            served[candidate.keyword].append(Customer(candidate.text, candidate.gain, candidate.represented))
-    facilities = [Facility(keyword.text, keyword.score, served[keyword.text]) for keyword in result]
+            served[candidate.keyword].append(Client(candidate.text, candidate.gain, candidate.represented))
+    facilities = [
+        Facility(keyword.text, keyword.score, served[keyword.text], np.divide(keyword.passages, len(result.text)))
+        for keyword in result
+    ]
     return draw(facilities, served[None], most, ax)

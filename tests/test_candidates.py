@@ -258,8 +258,8 @@ def test_a_table_finds_its_keys_and_no_others(size):
 @pytest.mark.parametrize(
     ("text", "unused"),
     [
-        ("docker compose up --build を実行してから確認する", "english_words.lexicon"),
-        (TRANSLATION, "dictionary.full_tagger"),
+        ("docker compose up --build を実行してから確認する", "english.words.lexicon"),
+        (TRANSLATION, "japanese.dictionary.full_tagger"),
     ],
 )
 def test_one_language_loads_nothing_of_the_other(text, unused):

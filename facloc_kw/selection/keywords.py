@@ -16,8 +16,9 @@ from .choices import Choices, Span
 
 # %% ../../nbs/source/selection/keywords.ipynb #332b35a6
 class _FromChoices:
-    __slots__ = "key", "_opinion", "_choices", "_place"
+    __slots__ = "key", "passages", "_opinion", "_choices", "_place"
     key: int
+    passages: list[Span]
     _opinion: tuple[str | None, bool] | None  # The topic, and whether it is a request; None under other presets.
     _choices: Choices
     _place: int
@@ -28,6 +29,7 @@ class Keyword(_FromChoices):
     """A chosen phrase. `spans` and `title_spans` are (start, end) offsets into the caller's text and title.
 
     Its `key` is a number that the same keyword has in every document, however it is spelled there.
+    `passages` are the (start, end) offsets of the parts that it stands for, in a text with several topics.
     """
 
     text: str
@@ -42,6 +44,8 @@ class Keyword(_FromChoices):
         if name == "_opinion":
             opinions = self._choices.opinions if hasattr(self, "_choices") else None
             return opinions[self._place] if opinions else None
+        if name == "passages":
+            return self._choices.passages_of(self._place) if hasattr(self, "_choices") else []
         if name == "represents":
             return self._choices.represents[self._place]
         if name in ("title_spans", "spans"):
@@ -59,7 +63,7 @@ class Keyword(_FromChoices):
         return self._opinion[1] if self._opinion else False
 
     def __reduce__(self) -> tuple[Any, ...]:  # Without the other documents of its batch.
-        return Keyword, _values(self), (None, {"key": self.key, "_opinion": self._opinion})
+        return Keyword, _values(self), (None, {"key": self.key, "passages": self.passages, "_opinion": self._opinion})
 
     def to_dict(self) -> dict[str, Any]:
         "The keyword as a plain dictionary, ready for JSON."

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..batches import Analysis, Relations
+from ..candidates.segmentation import Passages, segment
 from ..candidates.spelling import Speller
 from ..candidates.usage import ALONE
 from ..gains import OUTPUT_GAINS
@@ -21,8 +22,9 @@ from ..learned.network import probabilities
 from ..learned.representation import related_links
 from ..programs import BARRED, Programs
 from .functions import called, matrix_links
+from .passages import with_passages
 from .settings import Settings
-from .sizes import sized, worthy
+from .sizes import informative, sized
 from .steering import bar_lesser_names, constraints, excluded_by, favoured, speller
 
 # %% ../../nbs/source/selection/objective.ipynb #a82f711b
@@ -44,15 +46,15 @@ class Posed(NamedTuple):
     gains: np.ndarray
     pruned: np.ndarray
     spell: Speller
+    passages: Passages = Passages(*np.empty((3, 0), np.int64))  # The clients after the candidates.
 
 
 _UNFITTED_COST = 0.7
 
 
-def pose_gains(analysis: Analysis, relations: Relations, gains: np.ndarray, settings: Settings) -> Posed:
-    "The program for each document of an analysis, given its output gains."
+def _among_phrases(analysis: Analysis, relations: Relations, gains: np.ndarray, settings: Settings) -> Posed:
     preset, bounds, excluded = settings.stages, analysis.candidates.bounds, excluded_by(analysis, settings)
-    lam = 0.5 if settings.lam is None else float(settings.lam)
+    lam = settings.balance
     gains = favoured(analysis, settings.lists.read_in(analysis.language).seeds, gains * ~excluded)
     bar_lesser_names(relations.defined, gains, state := constraints(analysis, settings, excluded, gains))
     weights = settings.weights(analysis.language.code) if preset.fitted else None
@@ -60,7 +62,7 @@ def pose_gains(analysis: Analysis, relations: Relations, gains: np.ndarray, sett
     if function := settings.representation_gain or preset.representation_gain:
         evidence = gather_evidence(analysis, settings.corpus or settings.no_corpus)
         links, pruned = matrix_links(function, evidence, bounds, gains, state, excluded)
-        opening, worth = (1 - lam) * gains, None
+        opening, wanted = (1 - lam) * gains, None
     else:
         assert weights
         links, unearned = related_links(gains, *relations, weights.representation)
@@ -69,10 +71,25 @@ def pose_gains(analysis: Analysis, relations: Relations, gains: np.ndarray, sett
         limited = settings.vocabulary or settings.max_words or settings.max_chars or settings.min_score
         standing = (analysis.usage.phrases[:, ALONE] > 0) | bool(settings.vocabulary)
         standing &= (state != BARRED) | (gains < (settings.min_score or -np.inf))
-        worth = worthy(bounds, gains, standing, fitted.junk[0] if fitted and not limited else -np.inf)
+        wanted = informative(bounds, gains, standing, fitted.junk[0] if fitted and not limited else -np.inf)
     unsized = Programs(bounds, opening, links._replace(gain=lam * links.gain), state, *np.zeros((2, len(pruned)), int))
     cost = fitted.opening_cost[0] if fitted else _UNFITTED_COST * (1 - lam)
-    return Posed(sized(unsized, gains, worth, cost, lam, settings), gains, pruned, speller(analysis, settings))
+    return Posed(sized(unsized, gains, wanted, cost, lam, settings), gains, pruned, speller(analysis, settings))
+
+# %% ../../nbs/source/selection/objective.ipynb #31ba7814
+_USUAL_K = 5
+
+
+def pose_gains(analysis: Analysis, relations: Relations, gains: np.ndarray, settings: Settings) -> Posed:
+    "The program for each document of an analysis, given its output gains."
+    posed, demand, lam = _among_phrases(analysis, relations, gains, settings), settings.stages.demand, settings.balance
+    if not demand or settings.representation_gain:
+        return posed
+    if not len((passages := segment(analysis.text, analysis.tokens, analysis.usage)).start):
+        return posed
+    k = max(_USUAL_K, settings.min_k) if settings.k == "auto" else settings.k
+    programs = with_passages(posed.programs, passages, analysis, posed.gains, k, lam, demand)
+    return posed._replace(programs=programs, passages=passages)
 
 
 def pose(analysis: Analysis, settings: Settings) -> Posed:

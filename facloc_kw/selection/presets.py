@@ -18,6 +18,7 @@ from ..gains.evidence import paper_keys
 from ..learned.boilerplate import particularity, particularity_of_tags
 from ..learned.facts import Facts
 from ..opinions.candidates import Said, find_opinions, opinion_identities, overlaps
+from .passages import Demand
 
 # %% ../../nbs/source/selection/presets.ipynb #ded13eaf
 def _usage_keys(analysis: Analysis) -> np.ndarray:
@@ -39,6 +40,7 @@ class Preset(NamedTuple):
     output_gain: GainFunction | None = None
     representation_gain: GainFunction | None = None
     discount: Callable[[Facts], np.ndarray] | None = None  # How boilerplate gives way.
+    demand: Demand | None = None  # What passages pay for a keyword; None if they are no clients.
     spells_alike: bool = False  # Whether the corpus, and not each document, says how a keyword is spelled.
 
     @property
@@ -48,10 +50,10 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "default": Preset(discount=particularity),
+    "default": Preset(discount=particularity, demand=Demand(4, 2)),
     "paper": Preset(
         Units(sub_phrases=False), lambda _: Relations(), paper_keys, 1, OUTPUT_GAINS["tf_idf_pi"], cooccurrence
     ),
     "opinions": Preset(Units(other_finder=Finder(find_opinions, opinion_identities)), _opinion_relations),
-    "tags": Preset(discount=particularity_of_tags, spells_alike=True),
+    "tags": Preset(discount=particularity_of_tags, demand=Demand(2, 8), spells_alike=True),
 }

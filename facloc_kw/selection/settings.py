@@ -190,6 +190,11 @@ class Settings:
                     raise ValueError(f"{phrase!r} is in both include and exclude")
 
     @property
+    def balance(self) -> float:
+        "λ as a number."
+        return 0.5 if self.lam is None else float(self.lam)
+
+    @property
     def stages(self) -> Preset:
         "The preset's stages."
         return PRESETS[self.preset]

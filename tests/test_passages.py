@@ -1,0 +1,85 @@
+"""Keywords stand for every topic of a text, in one exact program."""
+
+import pickle
+import random
+
+import pytest
+
+from facloc_kw import Extractor, extract
+from facloc_kw.examples import ABSTRACT, JAPANESE_MINUTES, MINUTES, other_abstracts
+
+ITEMS = {
+    MINUTES: ["flood defences", "school meals", "night bus", "library"],
+    JAPANESE_MINUTES: ["浸水対策", "学校給食", "深夜バス", "図書館"],
+}
+
+
+def items_named(result, items):
+    return {max(range(len(items)), key=lambda at: items[at].count(phrase)) for phrase in result.phrases}
+
+
+@pytest.mark.parametrize("text", ITEMS, ids=["en", "ja"])
+@pytest.mark.parametrize("gap", ["\n", "\n\n", " "])
+@pytest.mark.parametrize("preset", ["default", "tags"])
+def test_each_item_of_the_minutes_gets_a_keyword(text, gap, preset):
+    items = text.splitlines()
+    result = extract(gap.join(items), 4, preset=preset)
+    assert len(items_named(result, items)) == 4 and result.optimal
+    assert [result.text[start:end].strip() for start, end, *_ in result.passages] == items
+
+
+@pytest.mark.parametrize("text", ITEMS, ids=["en", "ja"])
+def test_lambda_zero_is_plain_ranking_and_misses_items(text):
+    result = extract(text, 4, lam=0)
+    ranked = sorted(result.candidates, key=lambda candidate: -candidate.gain)
+    assert result.phrases == [candidate.text for candidate in ranked[:4]]
+    assert len(items_named(result, text.splitlines())) < 4
+
+
+def test_a_keyword_says_which_part_it_stands_for():
+    result = extract(MINUTES, 4, title="Minutes")
+    for copy in result, pickle.loads(pickle.dumps(result)):
+        (bus,) = (keyword for keyword in copy if keyword.text == "night bus")
+        assert [MINUTES[start:end].strip() for start, end in bus.passages] == [MINUTES.splitlines()[2]]
+        assert "It stands for passage 3 of 4 (“The night bus carried" in copy.explain("night bus")
+    assert "its passages" in result.plot().get_title()
+
+
+def test_a_text_with_one_topic_has_no_passages():
+    result = extract(ABSTRACT)
+    assert result.passages == [] == result[0].passages and "passage" not in result.explain(result[0].text)
+
+
+def test_steering_reaches_the_passages():
+    assert "night bus" not in extract(MINUTES, 4, exclude=["night bus"])
+    assert extract(MINUTES, 4, max_words=1).passages[2].keyword in ("bus", "Nurses", "hospital", "passengers")
+    assert extract(MINUTES, 4, vocabulary=["caterer"]).phrases == ["caterer"]
+    assert extract(MINUTES, 4, vocabulary=["absent"]).phrases == []
+    assert len(items_named(extract(MINUTES, "auto"), MINUTES.splitlines())) == 4
+
+
+def mixtures(count, most):
+    rng = random.Random(0)
+    return [rng.choice(["\n", ""]).join(rng.sample(other_abstracts(), rng.randint(1, most))) for _ in range(count)]
+
+
+def test_passages_tile_the_text_and_hold_their_keyword_in_any_batch():
+    records = [{"text": text, "title": "報告" * (at % 2)} for at, text in enumerate(["", *mixtures(20, 8), "猫"])]
+    extractor = Extractor(5)
+    results = extractor.extract_many(records)
+    assert sum(bool(result.passages) for result in results) > 10
+    for record, result in zip(records, results, strict=True):
+        alone = extractor.extract(**record)
+        assert (alone.phrases, alone.passages) == (result.phrases, result.passages) and result.optimal
+        if result.passages:
+            assert "".join(result.text[start:end] for start, end, *_ in result.passages) == result.text
+        for keyword in result:
+            assert all(any(start <= at < end for at, _ in keyword.spans) for start, end in keyword.passages)
+
+
+@pytest.mark.parametrize("k", [2, "auto"])
+def test_the_literal_program_agrees(k):
+    text = "".join(JAPANESE_MINUTES.splitlines()[1:])
+    fast, literal = (extract(text, k, solver=solver) for solver in ("auto", "mip"))
+    assert fast.passages and fast.objective == pytest.approx(literal.objective)
+    assert [one.keyword for one in fast.passages] == [one.keyword for one in literal.passages]
