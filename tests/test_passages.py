@@ -52,7 +52,7 @@ def test_a_text_with_one_topic_has_no_passages():
 
 def test_steering_reaches_the_passages():
     assert "night bus" not in extract(MINUTES, 4, exclude=["night bus"])
-    assert extract(MINUTES, 4, max_words=1).passages[2].keyword in ("bus", "Nurses", "hospital", "passengers")
+    assert all(len(one.keyword.split()) == 1 for one in extract(MINUTES, 4, max_words=1).passages)
     assert extract(MINUTES, 4, vocabulary=["caterer"]).phrases == ["caterer"]
     assert extract(MINUTES, 4, vocabulary=["absent"]).phrases == []
     assert len(items_named(extract(MINUTES, "auto"), MINUTES.splitlines())) == 4

@@ -55,5 +55,5 @@ PRESETS = {
         Units(sub_phrases=False), lambda _: Relations(), paper_keys, 1, OUTPUT_GAINS["tf_idf_pi"], cooccurrence
     ),
     "opinions": Preset(Units(other_finder=Finder(find_opinions, opinion_identities)), _opinion_relations),
-    "tags": Preset(discount=particularity_of_tags, demand=Demand(2, 8), spells_alike=True),
+    "tags": Preset(discount=particularity_of_tags, demand=Demand(2, 14), spells_alike=True),
 }
