@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .inputs import add_input_options, reading
+from .inputs import add_disclosure_options, add_input_options, headings_from, reading
 from .messages import Messages
 from .options import add_extractor_options, extractor_from, option_files
 from .overview_command import report_for, with_k
@@ -49,24 +49,25 @@ def run_extract(args: argparse.Namespace) -> int:
         extract_parquet(destination=args.output, extractor=extractor_from(args), fit=fit, **arguments)
         return 0
     name = output_format(args.format, args.output)
-    with reading(args) as (records, messages):
+    with reading(args, passed_on=name == "html", keep_entities="json" in name) as (records, messages):
         first = list(islice(records, 2))
         extractor = extractor_from(args)
         form = _format(name, args, extractor, messages)
         fit = len(first) > 1 and not (args.corpus or args.no_corpus)
         if fit:
             messages.note("taking corpus statistics from these documents; --no-corpus treats each alone")
-        if not first:
-            messages.warn("the input has no documents")
+        records, headings = chain(first, records), headings_from(args)
         with opened_output(args.output) as out:
-            extract_records(chain(first, records), extractor, form, out, fit=fit, jobs=args.jobs, messages=messages)
+            extract_records(
+                records, extractor, form, out, fit=fit, jobs=args.jobs, messages=messages, headings=headings
+            )
         if args.output:
             messages.note(f"wrote {args.output}")
     return int(messages.faults > 0)
 
 # %% ../../nbs/source/cli/extraction_commands.ipynb #f7393010
-def _save(corpus: "Corpus | None", extractor: "Extractor", output: str, messages: Messages) -> int:
-    if corpus is None or not corpus.documents:
+def _save(corpus: "Corpus", extractor: "Extractor", output: str, messages: Messages) -> int:
+    if not corpus.documents:
         raise ValueError("the input has no documents in Japanese or English to count")
     if extractor.corpus is not None:
         corpus = extractor.corpus + corpus
@@ -86,15 +87,14 @@ def run_fit(args: argparse.Namespace) -> int:
         counted = fit_parquet(extractor=extractor.replace(corpus=None), **arguments)
         return _save(counted, extractor, args.output, Messages(args.quiet))
     with reading(args) as (records, messages):
-        first = list(islice(records, 1))
-        corpus = fit_records(chain(first, records), extractor, args.jobs, messages) if first else None
-        return _save(corpus, extractor, args.output, messages)
+        return _save(fit_records(records, extractor, args.jobs, messages), extractor, args.output, messages)
 
 # %% ../../nbs/source/cli/extraction_commands.ipynb #45679684
 _EXTRACT_EXAMPLES = [
     "facloc-kw extract --sample",
     "facloc-kw extract paper.txt -k 10",
     "facloc-kw extract answers.xlsx --text-column ご意見 -o keywords.xlsx",
+    "facloc-kw extract survey.csv --text-column Q1 --text-column Q2 --where plan=Basic -o keywords.csv",
     "facloc-kw extract documents/ -k auto -o report.html",
     "facloc-kw extract tickets.csv --exclude-file boilerplate.txt -o keywords.csv",
     "cat news.jsonl | facloc-kw extract - --input-format jsonl --format jsonl --jobs 2",
@@ -122,3 +122,4 @@ def add_extraction_commands(commands: Any) -> None:
     for parser in extract, fit:
         add_scheduler_option(add_input_options(parser))
         add_extractor_options(parser, k=parser is extract)
+    add_disclosure_options(extract)

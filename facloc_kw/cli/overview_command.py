@@ -12,16 +12,18 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from .inputs import add_input_options, reading
+from .inputs import add_disclosure_options, add_input_options, headings_from, reading
 from .messages import Messages
 from .options import add_extractor_options, extractor_from
 from .registration import add_command
 from .streaming import extract_records
 from ..collection.groups import PERIODS, Grouping, grouping_for
+from ..collection.plots import PLOTS
 from ..collection.summary import KEYWORDS, Overview
 from ..documents import Document
-from ..files.outputs.destinations import opened_output, output_format
-from ..files.outputs.overviews import cells_of, report_format, write_overview
+from ..files.outputs.destinations import PICTURES, opened_output, output_format
+from ..files.outputs.overviews import write_overview
+from ..files.outputs.reports import report_format
 from ..files.outputs.writers import FORMAT_NAMES, Format
 from ..files.records import Record
 
@@ -37,9 +39,13 @@ def source_name(paths: list[str]) -> str:
 
 def report_for(args: argparse.Namespace, extractor: "Extractor", messages: Messages) -> Format:
     "The report that a command asks for. `extractor` has the options of its overview."
-    grouping = {name: getattr(args, name, None) for name in ("by", "period")}
+    options = {name: value for name in ("by", "period", "requests") if (value := getattr(args, name, None))}
+    if args.separator and "by" in options:
+        options["separator"] = args.separator
     source = source_name(args.files + ["sample"] * args.sample)
-    return report_format(messages.warn, extractor=extractor, source=source, warnings=messages.warnings, **grouping)
+    if args.where:
+        source += f" ({', '.join(map(str, args.where))})"
+    return report_format(messages.warn, extractor=extractor, source=source, warnings=messages.warnings, **options)
 
 
 def with_k(extractor: "Extractor", k: int = KEYWORDS) -> "Extractor":
@@ -47,45 +53,69 @@ def with_k(extractor: "Extractor", k: int = KEYWORDS) -> "Extractor":
     return extractor.replace(k=k, min_k=1, max_k=None)
 
 # %% ../../nbs/source/cli/overview_command.ipynb #30f37bc5
+def _grouping(args: argparse.Namespace) -> Grouping | None:
+    return grouping_for(args.by, args.period, args.separator if args.by else None)
+
+
 def _overview_of(
-    records: Iterable[Record], extractor: "Extractor", grouping: Grouping | None, messages: Messages, for_people: bool
+    records: Iterable[Record], extractor: "Extractor", args: argparse.Namespace, messages: Messages, for_people: bool
 ) -> Overview:
     from facloc_kw.collection.summarising import summarise_documents
 
-    ids = []
+    grouping, names = _grouping(args), headings_from(args).questions
+    ids: list[Any] = []
+    questions: list[str] = []
+    pages: list[tuple[str, int] | None] = []
 
     def documents() -> Iterator[Document]:
-        for record in records:
-            ids.append(record.label if for_people else record.id)
-            if grouping:
-                grouping.note(cells_of(record, grouping.by))
-            if len(ids) % 1000 == 0:
+        for count, record in enumerate(records, 1):
+            cells = record.cells_called(args.by or ())
+            questions.extend(names)
+            for document in record.documents:
+                ids.append(record.label if for_people else record.id)
+                if args.split:
+                    page = record.origin.is_split and record.cells.get("page")
+                    pages.append((record.cells["file"], page) if page else None)
+                if grouping:
+                    grouping.note(cells)
+                yield document
+            if count % 1000 == 0:
                 messages.progress("reading", 1000)
-            yield record.document
 
-    summary = summarise_documents(documents(), extractor, ids, grouping)
+    summary = summarise_documents(documents(), extractor, ids, grouping, questions, pages, requests=args.requests)
     for notice in summary.notices:
         messages.warn(notice)
-    if summary.notices and not summary.language:
-        messages.fault("no document is in Japanese or English")
+    if not summary.language:
+        raise ValueError("no document has anything to summarise in a language that is read")
     return summary
+
+# %% ../../nbs/source/cli/overview_command.ipynb #44f33117
+def _check(args: argparse.Namespace, name: str) -> None:
+    _grouping(args)
+    if args.plot and name not in PICTURES:
+        raise ValueError("--plot chooses a picture: add -o FILE.png or -o FILE.svg")
+    if args.keep_column and name != "html":
+        raise ValueError("--keep-column adds a column to the documents of a report: add -o FILE.html")
+    if args.requests and args.preset not in (None, "opinions"):
+        raise ValueError(f"--requests needs the opinions preset, not {args.preset}")
 
 
 def run_overview(args: argparse.Namespace) -> int:
     "Write the keywords of the collection and of its groups."
     args.output = None if args.output == "-" else args.output
-    name, grouping = output_format(args.format, args.output), grouping_for(args.by, args.period)
-    with reading(args) as (records, messages), opened_output(args.output) as out:
-        if not (first := list(islice(records, 2))):
-            messages.warn("the input has no documents")
+    _check(args, name := output_format(args.format, args.output, pictures=True))
+    args.preset = "opinions" if args.requests else args.preset
+    with reading(args, passed_on=True) as (records, messages), opened_output(args.output) as out:
+        first = list(islice(records, 2))
         records, extractor = chain(first, records), extractor_from(args, k=args.k or KEYWORDS)
         if name == "html":
             form, fit = report_for(args, extractor, messages), len(first) > 1 and not args.corpus
-            extract_records(records, with_k(extractor, 5), form, out, fit=fit, jobs=args.jobs, messages=messages)
+            each, headings = with_k(extractor, 5), headings_from(args)
+            extract_records(records, each, form, out, fit=fit, jobs=args.jobs, messages=messages, headings=headings)
         else:
-            summary = _overview_of(records, extractor.replace(jobs=args.jobs), grouping, messages, "json" not in name)
+            summary = _overview_of(records, extractor.replace(jobs=args.jobs), args, messages, "json" not in name)
             messages.clear()
-            write_overview(summary, name, out)
+            write_overview(summary, name, out, plot=args.plot)
     if args.output:
         messages.note(f"wrote {args.output}")
     return int(messages.faults > 0)
@@ -94,6 +124,8 @@ def run_overview(args: argparse.Namespace) -> int:
 _EXAMPLES = [
     "facloc-kw overview answers.xlsx --by 評価 -o report.html",
     "facloc-kw overview answers.xlsx --by 評価 --preset opinions",
+    "facloc-kw overview answers.xlsx --text-column ご要望 --requests --where 地域=東京 -o slide.png",
+    "facloc-kw overview survey.csv --text-column Q1 --text-column Q2 --by region --by rating",
     "facloc-kw overview tickets.csv --by date --period month -o summary.xlsx",
     "facloc-kw overview articles/ --by folder --preset tags -k 10 --format jsonl",
 ]
@@ -107,11 +139,15 @@ def add_overview_command(commands: Any) -> None:
     )
     parser.usage = "%(prog)s FILE... [-k N] [--by COLUMN] [-o FILE] [options]"
     add = parser.add_argument
-    add("--by", metavar="COLUMN", help="compare the groups in this column; or folder, for the subfolders of a folder")
+    by = "compare the groups in this column, or with folder, the subfolders; repeat it to cross two columns"
+    add("--by", action="append", metavar="COLUMN", help=by)
     add("--period", choices=PERIODS, help="group the dates in the --by column by this")
+    add("--requests", action="store_true", help="list only what people ask for; this implies --preset opinions")
     add("-o", "--output", metavar="FILE", help="the file to write (default: standard output)")
-    add("--format", choices=FORMAT_NAMES, help="default: by the extension of -o, or else table")
+    add("--format", choices=[*FORMAT_NAMES, *PICTURES], help="default: by the extension of -o, or else table")
+    add("--plot", choices=PLOTS, help="the picture for png and svg (default: the one that suits --by and --period)")
     add_input_options(parser)
     add_extractor_options(parser)
+    add_disclosure_options(parser)
     (k,) = (action for action in parser._actions if action.dest == "k")
     k.help = f"keywords for the collection, and the most for each group (default: {KEYWORDS})"

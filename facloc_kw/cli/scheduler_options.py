@@ -15,7 +15,8 @@ from ..files.records import blamed_on
 from ..files.tables.columns import Layout, choose_columns
 
 # %% ../../nbs/source/cli/scheduler_options.ipynb #80d4cc1f
-_LOCAL_ONLY = ("sample", "format", "id_column", "header_row", "sheet", "encoding", "input_format")
+_LOCAL_ONLY: tuple[str, ...] = ("sample", "format", "id_column", "header_row", "sheet", "encoding", "input_format")
+_LOCAL_ONLY += ("split", "where", "separator", "keep_column", "include_hidden")
 
 
 def add_scheduler_option(group: Any) -> None:
@@ -30,9 +31,11 @@ def cluster_arguments(args: argparse.Namespace) -> dict[str, Any]:
         raise ValueError("--scheduler needs Dask: install facloc-kw with its 'dask' extra")
     if len(args.files) != 1 or args.output is None:
         raise ValueError("--scheduler needs one Parquet file or folder to read, and -o")
-    given = [name for name in _LOCAL_ONLY if getattr(args, name, None) not in (None, False)]
+    given = [name for name in _LOCAL_ONLY if getattr(args, name, None) not in (None, False, [])]
     if given := given + ["jobs"] * (args.jobs > 1):
         raise ValueError(f"--{given[0].replace('_', '-')} does not apply with --scheduler, which works on Parquet")
+    if len(texts := tuple(args.text_column or ())) > 1:
+        raise ValueError("--scheduler reads one --text-column at a time")
     import pyarrow.dataset
 
     [source] = args.files
@@ -41,5 +44,5 @@ def cluster_arguments(args: argparse.Namespace) -> dict[str, Any]:
         names = pyarrow.dataset.dataset(source, format="parquet").schema.names
         if not names:
             raise ValueError("there are no Parquet files in it")
-        columns = choose_columns(names, Layout(args.text_column, args.title_column))
+        columns = choose_columns(names, Layout(texts or None, args.title_column))
     return {"source": source, "text": columns.text, "title": columns.title, "scheduler": args.scheduler}

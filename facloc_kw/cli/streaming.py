@@ -18,8 +18,9 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 import facloc_kw
 from .messages import Messages
-from ..documents import in_batches
-from ..files.outputs.writers import Format
+from ..collection.non_answers import is_non_answer
+from ..documents import Document, in_batches
+from ..files.outputs.writers import Format, Headings
 from ..files.records import Record
 from ..parallel import in_order
 
@@ -34,7 +35,7 @@ MEMORY_CHARACTERS = 4_000_000
 
 class _Part(NamedTuple):
     records: list[Record]
-    tagged: "Batch | None" = None
+    tagged: "list[Batch] | None" = None
 
 
 class _Spool:
@@ -49,16 +50,16 @@ class _Spool:
     def keep(self, part: _Part | bytes) -> None:
         if self.file is None and isinstance(part, _Part):
             # An empty row takes room too.
-            self.characters += sum(len(record.document.text) + 100 for record in part.records)
+            self.characters += sum(len(one.text) + 100 for record in part.records for one in record.documents)
             if self.characters <= MEMORY_CHARACTERS:
                 return self.held.append(part)
         self.file = self.file or self.stack.enter_context(TemporaryFile(prefix="facloc-kw-"))  # noqa: SIM115
         pickle.dump(part, self.file, pickle.HIGHEST_PROTOCOL)
 
-    def keep_parts(self, counted: Iterable[tuple["Corpus", _Part | bytes]]) -> Iterator["Corpus"]:
-        for corpus, part in counted:
+    def keep_parts(self, counted: "Iterable[tuple[list[Corpus], _Part | bytes]]") -> "Iterator[list[Corpus]]":
+        for counts, part in counted:
             self.keep(part)
-            yield corpus
+            yield counts
 
     def __iter__(self) -> Iterator[_Part | bytes]:
         while self.held:
@@ -72,26 +73,43 @@ class _Spool:
 # %% ../../nbs/source/cli/streaming.ipynb #57366c8d
 def _batches(records: Iterable[Record], stage: str = "", messages: Messages | None = None) -> Iterator[list[Record]]:
     records, ahead = tee(records)
-    for documents in in_batches(record.document for record in ahead):
+    whole = (Document("".join(one.text for one in r.answers)) if r.answers else r.document for r in ahead)
+    for documents in in_batches(whole):
         yield list(islice(records, len(documents)))
         if messages:
             messages.progress(stage, len(documents))
 
 
-def _tag(extractor: "Extractor", records: list[Record]) -> "Batch":
-    return extractor.tag([record.document for record in records])
+def _answered(document: Document) -> Document:
+    return document._replace(text="") if is_non_answer(document.text) else document
+
+
+def _tag(extractor: "Extractor", records: list[Record]) -> "list[Batch]":
+    questions = zip(*(record.documents for record in records), strict=True)
+    return [extractor.tag(list(map(_answered, answers))) for answers in questions]
 
 
 def _count(extractor: "Extractor", records: list[Record]) -> "Corpus":
-    return extractor.count(_tag(extractor, records))
+    return facloc_kw.Corpus.merge(map(extractor.count, _tag(extractor, records)))
 
 
-def _count_and_keep(extractor: "Extractor", parent: int, records: list[Record]) -> tuple["Corpus", _Part | bytes]:
+def _count_and_keep(extractor: "Extractor", parent: int, records: list[Record]) -> "tuple[list[Corpus], _Part | bytes]":
     tagged = _tag(extractor, records)
     part = _Part(records, tagged)
-    return extractor.count(tagged), part if os.getpid() == parent else pickle.dumps(part, pickle.HIGHEST_PROTOCOL)
+    counts = list(map(extractor.count, tagged))
+    return counts, part if os.getpid() == parent else pickle.dumps(part, pickle.HIGHEST_PROTOCOL)
 
 
+def _sums(counted: "Iterable[list[Corpus]]") -> "list[Corpus]":
+    "The statistics of each question. Adding sums of equally many batches, as a binary counter does, keeps it quick."
+    stack: list[list[Corpus]] = []
+    for number, counts in enumerate(counted, 1):
+        for _ in range((number & -number).bit_length() - 1):
+            counts = [earlier + later for earlier, later in zip(stack.pop(), counts, strict=True)]
+        stack.append(counts)
+    return [facloc_kw.Corpus.merge(pieces) for pieces in zip(*stack, strict=True)]
+
+# %% ../../nbs/source/cli/streaming.ipynb #c59ed2fa
 class _Selected(NamedTuple):
     piece: Any
     documents: int
@@ -99,16 +117,19 @@ class _Selected(NamedTuple):
     notices: list[str]
 
 
-def _select(extractor: "Extractor", form: Format, columns: Sequence[str], part: _Part | bytes) -> _Selected:
+def _select(extractors: "Sequence[Extractor]", form: Format, headings: Headings, part: _Part | bytes) -> _Selected:
     records, tagged = pickle.loads(part) if isinstance(part, bytes) else part
-    pairs = list(zip(records, extractor.select(tagged or _tag(extractor, records)), strict=True))
-    understood = sum(result.language is not None for _, result in pairs)
-    notices = [f"{record.place}: {result.notice}" for record, result in pairs if result.notice]
-    return _Selected(form.render(pairs, columns), len(pairs), understood, notices)
+    questions = zip(extractors, tagged or _tag(extractors[0], records), strict=True)
+    results = zip(*(extractor.select(batch) for extractor, batch in questions), strict=True)
+    pairs = list(zip(records, results, strict=True))
+    each = [(record, result) for record, its_results in pairs for result in its_results]
+    understood = sum(result.language is not None for _, result in each)
+    notices = [f"{record.place}: {result.notice}" for record, result in each if result.notice]
+    return _Selected(form.render(pairs, headings), len(pairs), understood, notices)
 
 # %% ../../nbs/source/cli/streaming.ipynb #c3fa191e
-def _without_cells(records: Iterable[Record]) -> Iterator[Record]:
-    return (record._replace(cells={}) for record in records)
+def _without_cells(records: Iterable[Record], but: Sequence[str] = ()) -> Iterator[Record]:
+    return (r if r.origin.is_split else r._replace(cells=r.cells_called(but)) for r in records)
 
 
 def fit_records(records: Iterable[Record], extractor: "Extractor", jobs: int, messages: Messages) -> "Corpus":
@@ -145,19 +166,23 @@ def extract_records(
     fit: bool,
     jobs: int,
     messages: Messages,
+    headings: Headings | None = None,
 ) -> None:
     "Write the keywords of `records` to `out`. With `fit`, corpus statistics are taken from them first."
     columns: dict[str, Any] = {}
-    records = _noting_columns(records, columns) if form.keeps_columns else _without_cells(records)
+    headings = headings or Headings()
+    records = _noting_columns(records, columns) if form.keeps_columns else _without_cells(records, headings.kept)
+    extractors = [extractor] * (len(headings.questions) or 1)
     with ExitStack() as stack:
         spool = _Spool(stack)
         if fit:
             batches = _batches(records, "counting", messages)
             with closing(in_order(partial(_count_and_keep, extractor, os.getpid()), batches, jobs)) as counted:
-                extractor = extractor.replace(corpus=facloc_kw.Corpus.merge(spool.keep_parts(counted)))
+                extractors = [extractor.replace(corpus=corpus) for corpus in _sums(spool.keep_parts(counted))]
         elif form.keeps_columns:
             for batch in _batches(records, "reading", messages):
                 spool.keep(_Part(batch))
         source = spool if fit or form.keeps_columns else map(_Part, _batches(records))
-        with closing(in_order(partial(_select, extractor, form, list(columns)), source, jobs)) as selected:
-            form.write(_pieces(selected, messages), list(columns), out)
+        headings = headings._replace(columns=list(columns))
+        with closing(in_order(partial(_select, extractors, form, headings), source, jobs)) as selected:
+            form.write(_pieces(selected, messages), headings, out)

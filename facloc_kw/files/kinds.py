@@ -52,9 +52,9 @@ PROSE: dict[str, Callable[[BinaryIO, Layout], Article]] = {
 TABLES: dict[str, Callable[[BinaryIO, Layout], Iterator[Table]]] = {
     "csv": read_separated,
     "tsv": partial(read_separated, usual="\t"),
-    "xlsx": workbooks.read_xlsx,
-    "xls": workbooks.read_other_workbook,
-    "ods": workbooks.read_other_workbook,
+    "xlsx": workbooks.read_workbook,
+    "xls": workbooks.read_workbook,
+    "ods": workbooks.read_workbook,
     "json": keyed.read_json,
     "jsonl": keyed.read_json_lines,
     "parquet": keyed.read_parquet,

@@ -9,7 +9,7 @@ __all__ = ['SAMPLE', 'read_records', 'read_documents', 'read_rows']
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from pathlib import Path
@@ -20,9 +20,11 @@ from ..documents import as_document
 from .articles import Article
 from .kinds import EXTENSIONS as EXTENSIONS
 from .kinds import PROSE, STDIN, TABLES, kind_of, list_files
+from .notices import Tally, say_findings, say_notes
 from .records import Listener, Origin, Record, blamed_on
-from .tables.columns import Layout, choose_columns, text_columns, unused_name
-from .tables.rows import announced, table_records
+from .splitting import SPLITS, split_article
+from .tables.columns import Layout, text_columns, unused_name, without_aliases
+from .tables.rows import Filter, table_records, with_columns
 from .tables.sheets import Table
 
 # %% ../../nbs/source/files/readers.ipynb #991bfaa6
@@ -38,50 +40,76 @@ def _place(name: str, table: Table) -> str:
     return name if table.sheet is None else f"{name}, sheet {table.sheet}"
 
 
-def _with_text(tables: list[Table], name: str, layout: Layout, listener: Listener) -> Iterator[tuple[Table, int]]:
-    filled = [table for table in tables if table.names]
-    chosen = [table for table in filled if text_columns(table.names, layout)] or filled
-    if not filled:
-        listener.warn(f"{name}: the file is empty")
-    for table in tables:
-        if any(table is other for other in chosen):
-            yield table, len(chosen)
-        elif table.names:
-            table.warnings[:] = ["passed over, because it has no text column; --sheet and --text-column read it"]
-        for warning in table.warnings:
-            listener.warn(f"{_place(name, table)}: {warning}")
+def _has_text(table: Table, layout: Layout) -> bool:
+    named = text_columns(table.names, without_aliases(layout, table.names, table.aliases))
+    return bool(named or (table.open_ended and not layout.questions))
 
-# %% ../../nbs/source/files/readers.ipynb #4c90729d
-def _article_record(article: Article, name: str, origin: Origin) -> Record:
+
+def _with_text(tables: list[Table], name: str, layout: Layout) -> tuple[list[Table], list[Tally]]:
+    "The tables to read, and the warnings about the others."
+    filled = [table for table in tables if table.names]
+    chosen = [table for table in filled if _has_text(table, layout)] or filled
+    no_text = "passed over, because it has no text column; --sheet and --text-column read it"
+    others = [table for table in tables if not any(table is one for one in chosen)]
+    passed = [Tally(_place(name, table), warnings=[no_text] if table.names else table.warnings) for table in others]
+    return chosen, [Tally(name, warnings=["the file is empty"])] * (not filled) + passed
+
+# %% ../../nbs/source/files/readers.ipynb #966eae16
+def _article_record(article: Article, id: str, origin: Origin) -> Record:
     fields = {unused_name(field, ("id", "title", "text")): value for field, value in article.fields.items()}
     origin = origin._replace(keywords=fields.pop("keywords", None))  # As a cell, it would displace the output's column.
-    return Record(name, as_document(article), {"id": name, "title": article.title} | fields, name, origin=origin)
+    return Record(id, as_document(article), {"id": id, "title": article.title} | fields, id, origin=origin)
 
 
-def _file_records(origin: Origin, layout: Layout, alone: bool, listener: Listener) -> Iterator[Record]:
-    path, name = origin.path, _NAMES.get(origin.path, origin.path)
-    with blamed_on(name), _opened(path) as source:
-        if (kind := kind_of(path, layout)) in TABLES:
-            for table, tables in _with_text(list(TABLES[kind](source, layout)), name, layout, listener):
-                columns, place = choose_columns(table.names, layout), _place(name, table)
-                table = announced(table, columns, place, layout, listener)
-                origin = Origin(path, origin.folder, columns, table.sheet, table.header_row, hidden=table.hidden)
-                yield from table_records(table, origin, place, layout, alone and tables == 1, listener)
+def _prose_records(article: Article, name: str, origin: Origin, layout: Layout, listener: Listener) -> list[Record]:
+    if layout.questions[1:]:
+        raise ValueError("it is not a table, so it has no columns for --text-column to choose")
+    parts = split_article(article, layout.split)
+    for warning in parts[0].warnings or ["the file has no text"] * (not article.text and not article.title):
+        listener.warn(f"{name}: {warning}")
+    if origin.path == STDIN and layout.input_format is None and article.text.startswith('{"'):
+        listener.warn("standard input is read as one document; for JSON Lines, add --input-format jsonl")
+    if layout.split is None:
+        return [_article_record(article, name, origin)]
+    origin = origin._replace(is_split=True)
+    parts = [part._replace(fields={**part.fields, "file": name}) for part in parts]
+    return [_article_record(part, f"{name}#{number}", origin) for number, part in enumerate(parts, 1)]
+
+# %% ../../nbs/source/files/readers.ipynb #bb2a7eff
+def _file_records(
+    origin: Origin, layout: Layout, alone: bool, listener: Listener, tallies: list[Tally], wanted: Filter | None
+) -> Iterator[Record]:
+    name = _NAMES.get(origin.path, origin.path)
+    with blamed_on(name), _opened(origin.path) as source:
+        if (kind := kind_of(origin.path, layout)) in PROSE:
+            yield from filter(wanted, _prose_records(PROSE[kind](source, layout), name, origin, layout, listener))
             return
-        article = PROSE[kind](source, layout)
-        for warning in article.warnings or ["the file has no text"] * (not article.text and not article.title):
-            listener.warn(f"{name}: {warning}")
-        if path == STDIN and layout.input_format is None and article.text.startswith('{"'):
-            listener.warn("standard input is read as one document; for JSON Lines, add --input-format jsonl")
-        yield _article_record(article, name, origin)
+        tables, passed_over = _with_text(list(TABLES[kind](source, layout)), name, layout)
+        tallies += passed_over
+        for table in tables:
+            tally, is_only = Tally(_place(name, table), warnings=table.warnings), alone and len(tables) == 1
+            table, its_origin = with_columns(table, origin, layout, is_only, tally)
+            tallies.append(tally)
+            if layout.split:
+                tally.warnings.append("--split cuts files of prose, so the rows of a table stay whole")
+            if is_only and tally.note:  # There is nothing to wait for, and a long run should say it early.
+                say_notes([tally], listener)
+                tally.note = ""
+            yield from table_records(table, its_origin, layout, is_only, tally, listener, wanted)
 
+# %% ../../nbs/source/files/readers.ipynb #c8044de9
+def read_records(
+    files: Mapping[str, str | None], layout: Layout, listener: Listener, wanted: Filter | None = None
+) -> Iterator[Record]:
+    """The documents of the files from `list_files`, in order, or only those that are `wanted`.
 
-def read_records(files: Mapping[str, str | None], layout: Layout, listener: Listener) -> Iterator[Record]:
-    "The documents of the files from `list_files`, in order. If nothing at all can be read, the last cause is raised."
+    If nothing at all can be read, the last cause is raised.
+    """
     any_read = False
+    tallies: list[Tally] = []
     for number, (path, folder) in enumerate(files.items(), 1):
         try:
-            for record in _file_records(Origin(path, folder), layout, len(files) == 1, listener):
+            for record in _file_records(Origin(path, folder), layout, len(files) == 1, listener, tallies, wanted):
                 any_read = True
                 if record.problem:
                     listener.fault(f"{record.place}: {record.problem}")
@@ -90,6 +118,7 @@ def read_records(files: Mapping[str, str | None], layout: Layout, listener: List
             if number == len(files) and not any_read:
                 raise
             listener.fault(str(error))
+    say_findings(tallies, listener, layout.hidden)
 
 # %% ../../nbs/source/files/readers.ipynb #20ab8391
 class _PythonWarnings:
@@ -109,39 +138,46 @@ def _levels_to_the_caller() -> int:
     return levels
 
 
-def _as_mapping(record: Record) -> dict[str, Any]:
-    mapping = {"id": record.id, "title": record.document.title, "text": record.document.text}
-    for name, value in chain(record.fields.items(), [("row", record.row)] * (record.row is not None)):
+def _as_mapping(record: Record, questions: Sequence[str]) -> dict[str, Any]:
+    texts = questions if record.answers else ["text"]
+    mapping = {"id": record.id, "title": record.document.title}
+    answers = zip(texts, (document.text for document in record.documents), strict=True)
+    for name, value in chain(answers, record.fields.items(), [("row", record.row)] * (record.row is not None)):
         mapping[unused_name(name, mapping)] = value
     return mapping
 
-
+# %% ../../nbs/source/files/readers.ipynb #a2c4b40c
 def read_documents(
     paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     *,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
     title_column: str | None = None,
     id_column: str | None = None,
     header_row: int | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     input_format: str | None = None,
+    split: str | None = None,
+    include_hidden: bool = False,
 ) -> list[dict[str, Any]]:
     """The documents in files, folders or patterns such as `*.pdf`, read as `facloc-kw extract` reads them.
 
     Each is a dictionary with `id`, `title`, `text` and the other columns of its row. A file found in a folder also has
     `folder`, its subfolder, and a Markdown file has its tags as `keywords`. The options are those of the command.
+    With several text columns, each answer is under its column's name, in place of `text`. With `split`, each section
+    or page is a document, with its `file`, `heading` and `page`. Hidden rows and columns need `include_hidden`.
     What is passed over or cannot be read is a warning; if nothing can be read, it is a ValueError.
     """
     if input_format is not None and input_format not in PROSE | TABLES:
         raise ValueError(f"input_format must be one of {', '.join(PROSE | TABLES)}, not {input_format!r}")
-    layout, listener = (
-        Layout(text_column, title_column, id_column, header_row, sheet, encoding, input_format),
-        _PythonWarnings(),
-    )
+    if split not in (None, *SPLITS):
+        raise ValueError(f"split must be {' or '.join(map(repr, SPLITS))}, not {split!r}")
+    texts = text_column if isinstance(text_column, str | None) else tuple(dict.fromkeys(text_column)) or None
+    layout = Layout(texts, title_column, id_column, header_row, sheet, encoding, input_format, split)
+    layout, listener = layout._replace(hidden=include_hidden), _PythonWarnings()
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
     files = list_files([os.fspath(path) for path in named], listener.warn)
-    return list(map(_as_mapping, read_records(files, layout, listener)))
+    return [_as_mapping(record, layout.questions) for record in read_records(files, layout, listener)]
 
 # %% ../../nbs/source/files/readers.ipynb #e946db25
 def read_rows(path: str | Path, layout: Layout | None = None, keep_gaps: bool = False) -> Iterator[dict[str, Any]]:
@@ -150,8 +186,10 @@ def read_rows(path: str | Path, layout: Layout | None = None, keep_gaps: bool = 
     with _opened(name) as source, blamed_on(name):
         if (kind := kind_of(name, layout)) not in TABLES:
             raise ValueError("a table's name must end in .csv, .tsv, .xlsx, .xls, .ods, .json, .jsonl or .parquet")
-        for table, _ in _with_text(list(TABLES[kind](source, layout)), name, layout, _PythonWarnings()):
-            last = table.header_row
+        tables, tallies = _with_text(list(TABLES[kind](source, layout)), name, layout)
+        for table in tables:
+            tallies.append(Tally(_place(name, table), warnings=table.warnings))
+            last = table.header_row + table.header_height - 1
             for row in table.rows:
                 if keep_gaps and row.sheet_row:
                     yield from (dict.fromkeys(table.names) for _ in range(last + 1, row.sheet_row))
@@ -159,3 +197,4 @@ def read_rows(path: str | Path, layout: Layout | None = None, keep_gaps: bool = 
                 if row.problem:
                     raise ValueError(f"{table.unit} {row.number}: {row.problem}")
                 yield dict.fromkeys(table.names) | row.cells
+    say_findings(tallies, _PythonWarnings(), hidden_were_read=True)

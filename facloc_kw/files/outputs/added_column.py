@@ -30,12 +30,12 @@ def _cells(row: Any) -> Iterator[tuple[int, Any]]:
         yield column, cell
 
 
-def free_column(sheet: Any) -> int:
+def free_column(sheet: Any, needed: int = 1) -> int:
     "The first column to the right of every value and every merged range. Cells that have only a style are free."
     filled = (column for _, row in _rows(sheet) for column, cell in _cells(row) if len(cell))
     merged = (range_boundaries(merge.get("ref"))[2] for merge in sheet.iterfind("{*}mergeCells/{*}mergeCell"))
     column = 1 + max(max(filled, default=0), max(merged, default=0))
-    if column > EXCEL_COLUMNS:
+    if column + needed - 1 > EXCEL_COLUMNS:
         raise ValueError("a sheet has no free column for the keywords: write CSV or JSONL")
     return column
 

@@ -17,32 +17,33 @@ from typing import Any, BinaryIO
 
 from ..kinds import EXTENSIONS
 from .spreadsheets import excel_value
-from .writers import FORMATS, Format, Pairs, keyword_cell, keyword_heading
+from .writers import FORMATS, Format, Headings, Pairs, keyword_cell, keyword_headings
 from ..packages import open_package, parse_part, parts_of_kind
 from ..records import blamed_on
-from ..tables.workbooks import sheet_parts
+from ..tables.xlsx import sheet_parts
 
 # %% ../../../nbs/source/files/outputs/workbook_copy.ipynb #a6d2f639
-_Cell = tuple[str, int, int, str]  # The sheet, its header's row, the row and the keywords.
+_Cells = tuple[str, int, int, list[str]]  # The sheet, its header's row, the row, and the keywords of each question.
 
 
 def _edited_parts(
-    archive: zipfile.ZipFile, cells: Iterator[_Cell], heading: str, warn: Callable[[str], None]
+    archive: zipfile.ZipFile, cells: Iterator[_Cells], added: Sequence[str], warn: Callable[[str], None]
 ) -> Iterator[tuple[str, Any]]:
     from facloc_kw.files.outputs.added_column import add_column, extend_table, free_column
 
     parts = sheet_parts(archive)
     for (name, header_row), its_cells in groupby(cells, lambda cell: cell[:2]):
-        texts = {header_row: heading} | {row: keywords for _, _, row, keywords in its_cells}
+        rows = {header_row: added} | {row: keywords for _, _, row, keywords in its_cells}
         sheet = parse_part(archive, parts[name])
-        column = free_column(sheet)
-        add_column(sheet, column, texts, header_row)
-        yield parts[name], sheet
         tables = {part: parse_part(archive, part) for part in parts_of_kind(archive, "table", parts[name])}
-        extended = [(part, table) for part, table in tables.items() if extend_table(table, column, heading, header_row)]
+        first, extended = free_column(sheet, len(added)), {}
+        for index, heading in enumerate(added):
+            add_column(sheet, column := first + index, {row: texts[index] for row, texts in rows.items()}, header_row)
+            extended |= {part: xml for part, xml in tables.items() if extend_table(xml, column, heading, header_row)}
+        yield parts[name], sheet
         if tables and not extended:
             warn(f"sheet {name}: the keywords are outside its Excel table, so sorting that table leaves them behind")
-        yield from extended
+        yield from extended.items()
 
 # %% ../../../nbs/source/files/outputs/workbook_copy.ipynb #c51d892b
 _MACROS = re.compile(r"vbaProject|vbaData")
@@ -65,28 +66,28 @@ def _copy(archive: zipfile.ZipFile, edited: dict[str, bytes], warn: Callable[[st
             copy.writestr(name, part)
     return saved
 
-
-def _render(pairs: Pairs, columns: Sequence[str]) -> list[tuple[Any, ...]]:
+# %% ../../../nbs/source/files/outputs/workbook_copy.ipynb #35fc80f5
+def _render(pairs: Pairs, headings: Headings) -> list[tuple[Any, ...]]:
     return [
         (
             record.origin.sheet,
             record.origin.header_row,
             record.sheet_row,
-            excel_value(keyword_cell(result), record.place),
+            [excel_value(keyword_cell(result), record.place) for result in results],
         )
-        for record, result in pairs
+        for record, results in pairs
     ]
 
 
 def _write(
-    path: str, warn: Callable[[str], None], pieces: Iterator[Any], columns: Sequence[str], out: BinaryIO
+    path: str, warn: Callable[[str], None], pieces: Iterator[Any], headings: Headings, out: BinaryIO
 ) -> None:
     from lxml import etree
 
     cells = list(chain.from_iterable(pieces))
     with blamed_on(path), open(path, "rb") as source:
         archive = open_package(source, "an xlsx workbook")
-        roots = _edited_parts(archive, iter(cells), keyword_heading(columns), warn)
+        roots = _edited_parts(archive, iter(cells), keyword_headings(headings), warn)
         edited = {name: etree.tostring(root, encoding="UTF-8", standalone=True) for name, root in roots}
         saved = _copy(archive, edited, warn)
     out.write(saved.getbuffer())

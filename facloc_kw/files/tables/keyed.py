@@ -82,7 +82,7 @@ def _items(data: Any, layout: Layout, warnings: list[str]) -> list[Any]:
         return [{name: column.get(index) for name, column in data.items()} for index in texts[0]]
     lists = [value for value in data.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
     wrapped = [rows for rows in lists if not texts or text_columns(list(rows[0]), layout)]
-    is_document = any(isinstance(data[name], str) for name in data if name == layout.text_column or name in TEXT_NAMES)
+    is_document = any(isinstance(data[name], str) for name in data if name in layout.questions or name in TEXT_NAMES)
     if len(wrapped) == 1 and not is_document:
         return wrapped[0]
     if any(text_columns(list(rows[0]), layout) for rows in lists):

@@ -15,16 +15,8 @@ from typing import BinaryIO
 from ..articles import some_of
 from ..decoding import UNDECODABLE, UNDECODABLE_CAUSE, decoded, read_lines
 from .columns import Layout
-from facloc_kw.files.tables.sheets import (
-    HEAD_ROWS,
-    MAX_LINE_CHARACTERS,
-    Line,
-    Table,
-    find_header,
-    grid_table,
-    header_signs,
-    shown_lines,
-)
+from .grids import Line, filled_lines
+from .sheets import HEAD_ROWS, MAX_LINE_CHARACTERS, Table, find_header, grid_table, header_signs
 
 # %% ../../../nbs/source/files/tables/separated.ipynb #c25e6c05
 _DIGITS = str.maketrans("123456789", "000000000")
@@ -85,7 +77,7 @@ def read_separated(source: BinaryIO, layout: Layout, usual: str = ",") -> Iterat
     head = list(islice(lines, 10 * HEAD_ROWS))
 
     def sample(separator: str) -> tuple[list[str], list[list[str]]]:
-        rows = [line.cells for line in islice(shown_lines(_split(head, separator, False, [])), HEAD_ROWS)] or [[]]
+        rows = [line.cells for line in islice(filled_lines(_split(head, separator, False, [])), HEAD_ROWS)] or [[]]
         return rows[find_header(rows, layout)], rows
 
     def merit(separator: str) -> tuple[int, int]:
