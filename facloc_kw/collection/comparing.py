@@ -17,7 +17,7 @@ from .contrast import FEWEST_DOCUMENTS, distinction
 from .groups import Membership
 from .summary import Group, Overview
 from .topics import Trend
-from .trends import trends_of
+from .trends import change_point, trends_of
 
 # %% ../../nbs/source/collection/comparing.ipynb #e50eee57
 class Division(NamedTuple):
@@ -64,7 +64,7 @@ def add_trends(summary: Overview, chooser: Chooser, whole: Selection, division: 
     if ((sizes := evidence.sum(axis=0)) > 0).sum() < 2:
         return
     common = np.argsort(-whole.documents, kind="stable")[: _MOST_CELLS // len(sizes)]
-    z, p_value, since = trends_of((whole.marks(common) @ evidence).toarray(), sizes)
+    z, p_value = trends_of((whole.marks(common) @ evidence).toarray(), sizes)
     answered = chooser.has_text[whole.places] @ periods
     for listed, direction in (summary.rising, 1), (summary.falling, -1):
         weight = np.zeros(len(whole.documents))
@@ -72,6 +72,7 @@ def add_trends(summary: Overview, chooser: Chooser, whole: Selection, division: 
         listed += chooser.group(None, whole, weight * chooser.specificity).keywords
         for topic in listed:
             (counts,) = (whole.marks([topic._phrase]) @ periods).toarray()
+            since = change_point(counts, answered, direction)
             earlier, later = (float(counts[half].sum() / answered[half].sum()) for half in np.s_[:since, since:])
             topic.trend = Trend(earlier, later, summary.periods[since], p_value[common == topic._phrase].item())
 

@@ -6,7 +6,6 @@
 __all__ = ['BLANK', 'CROSS', 'Labels', 'crossed', 'Membership', 'separator_in', 'Grouping', 'grouping_for']
 
 # %% ../../nbs/source/collection/groups.ipynb #9e30caf3
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from itertools import product
@@ -15,6 +14,7 @@ from typing import Any, NamedTuple
 from .cells import column_named as column_named
 from .cells import label_of as label_of
 from .cells import labels_of
+from .ordering import ranks_of
 from .periods import PERIODS as PERIODS
 from .periods import periods_of
 
@@ -26,11 +26,6 @@ Labels = tuple[str, ...]
 def crossed(parts: Sequence[str]) -> str:
     "The label of the group that has one of `parts` in each column."
     return CROSS.join(part or BLANK for part in parts) if any(parts) else ""
-
-
-def _in_natural_order(label: str) -> tuple[bool, list[Any]]:
-    pieces = re.split(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)", label)
-    return not label, [float(piece) if at % 2 else piece for at, piece in enumerate(pieces)]
 
 
 class Membership(NamedTuple):
@@ -135,7 +130,9 @@ class Grouping:
         rows = list(zip(*(column.cell_of for column in self._columns), strict=True))
         groups = {row: list(product(*map(list.__getitem__, labels, row))) for row in dict.fromkeys(rows)}
         every = dict.fromkeys(parts for own in groups.values() for parts in own)
-        place = {parts: at for at, parts in enumerate(sorted(every, key=lambda one: [*map(_in_natural_order, one)]))}
+        ranks = [ranks_of(column) for column in zip(*every, strict=True)]
+        ordered = sorted(every, key=lambda parts: [*map(dict.__getitem__, ranks, parts)])
+        place = {parts: at for at, parts in enumerate(ordered)}
         numbers = {row: tuple(place[parts] for parts in own) for row, own in groups.items()}
         dates = [labels[dated][row[dated]][0] for row in rows] if dated is not None else []
         periods = {period: at for at, period in enumerate(sorted({*dates} - {""}))}

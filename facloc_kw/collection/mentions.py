@@ -73,7 +73,8 @@ def mentions_of(weighed: Weighed, wanted: np.ndarray | bool = True, scale: np.nd
     chosen, document = choices.chosen, weighed.document[choices.chosen]
     shares = shares_of(choices.scores * (1 if scale is None else scale[chosen]), choices.eligible[chosen], document)
     forced = found.identity[chosen[weighed.posed.programs.state[chosen] == FORCED]]
-    defined, debut = found.identity[np.array(weighed.relations.defined)], found.debut[chosen]
+    pairs, debut = np.array(weighed.relations.defined), found.debut[chosen]
+    defined = found.identity[pairs[:, np.isin(pairs, chosen).all(axis=0)]]
     beside = found.first[debut] - 1 if analysis.language.modifier_first else found.last[debut] + 1
     columns = document, choices.keys, shares, analysis.tokens.tag[beside] == OF, choices.texts
     return Mentions(choices.language, *columns, forced, defined, choices.occurrences)

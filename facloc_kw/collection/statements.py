@@ -33,7 +33,7 @@ class Filed(NamedTuple):
 
 def file_statements(phrases: Phrases, things: Iterable[int]) -> dict[int, Filed]:
     "The statements under each of `things` that has any, and under `NO_TOPIC`."
-    wanted, numbers = list(things), dict[int | str, int]()
+    wanted, numbers = list(things), dict[tuple[int, int | str], int]()
     entries: dict[int, dict[tuple[int, int], tuple]] = defaultdict(dict)
     for first, stated in phrases.stated():
         which, keys, is_topic = stated.about
@@ -43,10 +43,11 @@ def file_statements(phrases: Phrases, things: Iterable[int]) -> dict[int, Filed]
         document, key, *columns = (column.tolist() for column in stated[:5])
         for at, thing, shortened in rows:
             if said := stated.said[at]:
-                text = stated.texts[at]
-                number = numbers[text] = numbers.setdefault(key[at], numbers.get(text, len(numbers)))
+                shown = said if shortened else stated.texts[at]
+                number = numbers.setdefault((thing, key[at]), numbers.get((thing, shown), len(numbers)))
+                numbers.setdefault((thing, shown), number)
                 figures = (column[at] for column in columns)
-                entries[thing][first + document[at], number] = *figures, (text, said if shortened else text)
+                entries[thing][first + document[at], number] = *figures, (stated.texts[at], shown)
     return {thing: _as_columns(own) for thing, own in entries.items()}
 
 

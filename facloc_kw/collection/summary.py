@@ -50,7 +50,7 @@ def table_of(topics: Sequence[Topic]) -> list[list[str]]:
     for topic in topics:
         row = {"keyword": topic.text, "documents": f"{topic.documents:,}"}
         if trend := topic.trend:
-            row |= {f"before {trend.since}": f"{trend.earlier:.1%}", "since": f"{trend.later:.1%}"}
+            row |= {"earlier": f"{trend.earlier:.1%}", "later": f"{trend.later:.1%}", "since": trend.since}
         else:
             row["rate"] = f"{topic.rate:.1%}"
         row["outside"] = "" if topic.rate_outside is None else f"{topic.rate_outside:.1%}"

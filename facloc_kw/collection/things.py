@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..batches import Analysis
 from .mentions import Mentions, Weighed, mentions_of
+from ..languages.tokens import DETERMINER, OF
 from ..opinions.candidates import Said
 from ..programs import BARRED, FORCED
 
@@ -27,6 +29,17 @@ class Stated(NamedTuple):
     said: list[str]
     about: np.ndarray  # Rows: a statement, the key of a thing that it is filed under, and whether that is its topic.
 
+# %% ../../nbs/source/collection/things.ipynb #f327489b
+def _possessors(analysis: Analysis) -> np.ndarray:
+    "For each candidate that occurs once, the longest one that it is joined to by 'of', or -1."
+    found, tags = analysis.candidates, analysis.tokens.tag
+    first, last, before = found.first[found.debut], found.last[found.debut], analysis.language.modifier_first
+    longest_last, at_token = np.argsort(found.last - found.first, kind="stable"), np.full(len(tags) + 3, -1)
+    at_token[(found.last if before else found.first)[longest_last]] = found.owner[longest_last]
+    joint = first - 1 if before else last + 1
+    beyond = joint - 1 if before else joint + 1 + (tags.take(joint + 1, mode="clip") == DETERMINER)
+    return np.where((tags[joint] == OF) & (np.bincount(found.owner, minlength=len(first)) == 1), at_token[beyond], -1)
+
 
 def _filed(nouns: Weighed, document: np.ndarray, topic_keys: np.ndarray) -> np.ndarray:
     "Rows: a statement, a noun phrase of its document that it is filed under, and whether that is its topic."
@@ -34,11 +47,13 @@ def _filed(nouns: Weighed, document: np.ndarray, topic_keys: np.ndarray) -> np.n
     noun_at = {cell: noun for noun, cell in enumerate(cells)}
     topics = np.array([noun_at.get(cell, -1) for cell in zip(document.tolist(), topic_keys.tolist(), strict=True)], int)
     statements, nested = np.flatnonzero(topics >= 0), nouns.relations.nested
-    first, stop = (nested.whole.searchsorted(topics[statements], side) for side in ("left", "right"))
+    own = np.array([statements, topics[statements], np.ones_like(statements)])
+    joined = np.array([statements, _possessors(nouns.analysis)[own[1]], np.zeros_like(statements)])
+    whole = np.hstack([joined[:, joined[1] >= 0], own])
+    first, stop = (nested.whole.searchsorted(whole[1], side) for side in ("left", "right"))
     counts = stop - first
     parts = nested.part[np.arange(counts.sum()) + (first - counts.cumsum() + counts).repeat(counts)]
-    own = statements, topics[statements], np.ones_like(statements)
-    return np.hstack([own, (statements.repeat(counts), parts, np.zeros_like(parts))])
+    return np.hstack([(whole[0].repeat(counts), parts, np.zeros_like(parts)), whole])
 
 # %% ../../nbs/source/collection/things.ipynb #9c928805
 _IN_PASSING = 0.3

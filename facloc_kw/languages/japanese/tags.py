@@ -80,6 +80,7 @@ EMPTY_NOUNS = """
     !IN_PHRASE [実|本当|実際|最初|最後|普通] は -> MODIFIER
     !IN_PHRASE [$idiom] TO|OBJECT|SUBJECT $light_verb -> FORMAL
     [念] の ため|為 -> FORMAL
+    の|すぐ|その [そば] に|で|まで|から|へ -> FORMAL  # "Beside", and not the noodles.
     OBJECT [$pivot] TO|AND|COMMA -> FORMAL
     !IN_PHRASE [$before_nai|問題|関係] $nai -> MODIFIER
     !IN_PHRASE [$before_nai] が|も|は $nai -> MODIFIER

@@ -20,11 +20,13 @@ from ..wraps import APART, JOINED
 from ...parallel import fork_safe_lock
 
 # %% ../../../nbs/source/languages/japanese/variants.ipynb #29ff084d
+_MISFILED = {"そば", "かき", "さかな", "あゆ", "ぶた", "うし", "きじ", "たか", "つめ", "しおり"}
 _TWO_VERBS = re.compile("[一-鿿][ぁ-ゖ]*[一-鿿][ぁ-ゖ]+")
 
 
 def plain_spelling(word: str) -> str:
     "The spelling that all the variants of a noun share."
+    word = "".join(chr(ord(kana) + 0x60) for kana in word) if word in _MISFILED else word
     word = lemma_of(word).replace("・", "")
     if _TWO_VERBS.fullmatch(word):
         return re.sub("[ぁ-ゖ]", "", word)
