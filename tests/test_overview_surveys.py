@@ -128,8 +128,10 @@ def test_one_instant_is_in_one_month_as_a_datetime_too():
 @pytest.mark.parametrize(
     "text",
     ["No comment", "n/a", "N.A.", "Nothing to add", "Don't know", "None.", "no opinion", "Not applicable", "Not sure",
-     "Nothing in particular, thanks", "特になし", "とくにないです。", "特に無し", "ありません", "わかりません", "なし！",
-     "特に思いつきません", "今のところ特にございません", "同上", "Ｎ／Ａ", "没有", "없음", "RAS", "意見は特にありません"],
+     "Nothing in particular, thanks", "特になし", "とくにないです。", "特に無し", "ありません",
+     "わかりません", "なし！",
+     "特に思いつきません", "今のところ特にございません", "同上", "Ｎ／Ａ", "没有", "없음", "RAS",
+     "意見は特にありません"],
 )  # fmt: skip
 def test_non_answers(text):
     assert is_non_answer(text)
@@ -166,7 +168,8 @@ def test_one_writer_who_repeats_is_no_difference():
     rng = random.Random(0)
     rows = [{"id": at, "text": long_answer(rng), "lot": at % 2} for at in range(200)]
     rows += [{"id": "same", "text": "望遠鏡", "lot": 0}] * 30
-    rows += [{"id": -at, "text": "屋上にある天体観測ドームをもう一度使えるようにしてください。", "lot": 1} for at in range(30)]
+    pasted = "屋上にある天体観測ドームをもう一度使えるようにしてください。"
+    rows += [{"id": -at, "text": pasted, "lot": 1} for at in range(30)]
     assert not any(group.keywords for group in overview(rows, by="lot").groups.values())
 
 
@@ -196,16 +199,19 @@ def test_rising_and_falling_keywords():
     ((works,), (train,)) = summary.falling, summary.rising
     assert (works.text, train.text, works.trend.later, works.trend.since) == ("道路工事", "新幹線", 0, "2024-07")
     assert summary.timeline("道路工事")[0] == 4 / 64 and works.trend.earlier == 24 / (360 + 24 + 9)
-    assert "Falling from 2024-01 to 2024-12" in written(summary, "table") and "(falling),1,道路工事" in written(summary, "csv")
+    assert "Falling from 2024-01 to 2024-12" in written(summary, "table")
+    assert "(falling),1,道路工事" in written(summary, "csv")
     assert json.loads(written(summary, "json"))[0]["rising"][0]["trend"]["p_value"] < 0.001
     dates = rng.sample([row["date"] for row in rows], len(rows))
-    shuffled = overview([row | {"date": date} for row, date in zip(rows, dates, strict=True)], by="date", period="month")
+    rows = [row | {"date": date} for row, date in zip(rows, dates, strict=True)]
+    shuffled = overview(rows, by="date", period="month")
     assert shuffled.rising == shuffled.falling == []
 
 
 REMARKS = [
     *["駐車場が狭い。", "駐車場は狭かったです。", "駐車場が少ない。", "駐車場を増やしてほしい。", "駐車場"],
-    *["駐車場から歩いた。", "無料駐車場がほしい。", "そばが美味しい。", "蕎麦が美味しかった。", "お蕎麦は美味しいです。"],
+    *["駐車場から歩いた。", "無料駐車場がほしい。"],
+    *["そばが美味しい。", "蕎麦が美味しかった。", "お蕎麦は美味しいです。"],
     *["バスの本数が少ない。", "バスが遅い。", "バスを増やしてほしい。", "良かった。", "良かったです。"],
 ]
 
@@ -215,8 +221,10 @@ def test_things_come_first_with_what_is_said_of_them():
     topics = {topic.text.replace("そば", "蕎麦"): topic for topic in summary.keywords}
     assert {name: topic.documents for name, topic in topics.items()} == {"駐車場": 7, "蕎麦": 3, "バス": 3}
     said = {one.said: (one.documents, one.request) for one in topics["駐車場"].statements}
-    assert said["狭い"] == (2, False) and said["増やしてほしい"] == (1, True) and said["無料駐車場がほしい"] == (1, True)
-    assert topics["駐車場"].requests == 2 and [example.id for example in topics["駐車場"].statements[0].examples] == [0, 1]
+    assert said["狭い"] == (2, False) and said["増やしてほしい"] == (1, True)
+    assert said["無料駐車場がほしい"] == (1, True)
+    assert topics["駐車場"].requests == 2
+    assert [example.id for example in topics["駐車場"].statements[0].examples] == [0, 1]
     assert [one.documents for one in topics["蕎麦"].statements] == [3] and summary.remarks[0].documents == 2
     assert any("本数が少ない" in one.text for one in topics["バス"].statements)
     assert "狭い (2)" in written(summary, "table") and "増やしてほしい (1)" in summary.to_frame()["asked_for"][0]
