@@ -156,7 +156,7 @@ def fold_codes(codes: np.ndarray, lengths: np.ndarray) -> Text:
     "Fold the code points of strings of the given lengths, each followed by a line break."
     n, room = -1, len(codes) + len(codes) // 16 + 16
     while n < 0:
-        chars, start, end = (np.empty(room, np.int32) for _ in range(3))
+        chars, start, end = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.int32)
         kind, bounds = np.empty(room, np.uint8), np.zeros(len(lengths) + 1, np.int32)
         n = _fold(codes, lengths, _tables(), Text(chars, kind, start, end, bounds))
         room *= _LONGEST_FOLD

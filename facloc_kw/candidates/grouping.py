@@ -6,6 +6,7 @@
 __all__ = ['Candidates', 'group', 'group_words', 'locate']
 
 # %% ../../nbs/source/candidates/grouping.ipynb #d5760c4b
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -74,18 +75,20 @@ def _group(text: Text, tokens: Tokens, held: np.ndarray, holder: np.ndarray, out
 
 
 def _table_for(stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    room = 4 << int((stretches[1:] - stretches[:-1]).max()).bit_length()
-    return np.empty(room, np.int64), np.full(room, -1, np.int32)
+    edges = stretches.tolist()
+    holder = np.empty(4 << max(map(sub, edges[1:], edges)).bit_length(), np.int32)
+    holder.fill(-1)
+    return np.empty(len(holder), np.int64), holder
 
 
 def group(text: Text, tokens: Tokens, occurrences: Occurrences) -> Candidates:
     "Gather each document's occurrences into candidates."
     n, stretches = len(occurrences.first), occurrences.first.searchsorted(tokens.bounds[::2])
-    key, identity, debut, owner = (np.empty(n, kind) for kind in (np.int64, np.int64, np.int32, np.int32))
-    found = Candidates(key, identity, debut, np.zeros_like(stretches), owner, *occurrences, stretches)
-    _group(text, tokens, *_table_for(stretches), found)
-    n = found.bounds[-1]
-    return found._replace(key=key[:n], identity=identity[:n], debut=debut[:n])
+    key, identity, debut = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n, np.int32)
+    rest = np.zeros(len(stretches), np.int64), np.empty(n, np.int32), *occurrences, stretches
+    _group(text, tokens, *_table_for(stretches), found := Candidates(key, identity, debut, *rest))
+    n = found.bounds.item(-1)
+    return Candidates(key[:n], identity[:n], debut[:n], *rest)
 
 # %% ../../nbs/source/candidates/grouping.ipynb #0304ba90
 @kernel
@@ -115,12 +118,13 @@ def _group_words(tokens: Tokens, held: np.ndarray, holder: np.ndarray, out: Cand
 
 def group_words(tokens: Tokens) -> tuple[Candidates, np.ndarray]:
     "Each document's distinct words, of those that a phrase may hold, and the count of each."
-    (key, identity, counts), (debut, owner, places) = (np.empty((3, len(tokens.tag)), kind) for kind in ("i8", "i4"))
-    edges = tokens.bounds[::2]
-    bounds, stretches = np.zeros((2, len(edges)), np.int64)
+    n, edges = len(tokens.tag), tokens.bounds[::2]
+    key, identity, counts = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n, np.int64)
+    debut, owner, places = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
+    bounds, stretches = np.zeros(len(edges), np.int64), np.zeros(len(edges), np.int64)
     found = Candidates(key, identity, debut, bounds, owner, places, places, stretches)
     _group_words(tokens, *_table_for(edges), found, counts)
-    n, places = bounds[-1], places[: stretches[-1]]
+    n, places = bounds.item(-1), places[: stretches.item(-1)]
     return Candidates(
         key[:n], identity[:n], debut[:n], bounds, owner[: len(places)], places, places, stretches
     ), counts[:n]
@@ -128,4 +132,5 @@ def group_words(tokens: Tokens) -> tuple[Candidates, np.ndarray]:
 # %% ../../nbs/source/candidates/grouping.ipynb #c40f598c
 def locate(text: Text, tokens: Tokens, found: Candidates, occurrences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     "Where occurrences start and end in the original titles and texts, joined with one character after each."
-    return text.start[tokens.start[found.first[occurrences]]], text.end[tokens.end[found.last[occurrences]] - 1]
+    first, last = found.first.take(occurrences), found.last.take(occurrences)
+    return text.start.take(tokens.start.take(first)), text.end.take(tokens.end.take(last) - 1)

@@ -55,6 +55,7 @@ def _list_phrases(tokens: Tokens, roles: np.ndarray, sub_phrases: bool, firsts: 
 def find_occurrences(tokens: Tokens, sub_phrases: bool) -> Occurrences:
     "The paper's maximal runs, or the default preset's runs and their sub-phrases."
     roles = tokens.roles if sub_phrases else tokens.roles >> PAPER_SHIFT
-    first, last = (np.empty(len(roles) * (MOST_WORDS + 1 if sub_phrases else 1) + 1, np.int32) for _ in range(2))
+    room = len(roles) * (MOST_WORDS + 1 if sub_phrases else 1) + 1
+    first, last = np.empty(room, np.int32), np.empty(room, np.int32)
     n = _list_phrases(tokens, roles, bool(sub_phrases), first, last)
     return Occurrences(first[:n].copy(), last[:n].copy())

@@ -67,6 +67,7 @@ class Abbreviations(NamedTuple):
     short: np.ndarray
 
 
+_NO_ABBREVIATIONS = Abbreviations(*np.empty((2, 0), np.int32))
 _LONGEST_BRACKET, _LONGEST_SHORT_FORM = 14, 10
 
 
@@ -122,6 +123,7 @@ def _find_definitions(text: Text, tokens: Tokens, found: Candidates, pairs: np.n
 def abbreviations(text: Text, tokens: Tokens, found: Candidates) -> Abbreviations:
     "The abbreviations that the documents define, each pair once."
     pairs = np.empty((2, 4 * len(found.owner)), np.int32)
-    long, short = pairs[:, : _find_definitions(text, tokens, found, pairs) if t.OPEN in tokens.tag else 0]
-    once = np.sort(np.unique(long.astype(np.int64) << 32 | short, return_index=True)[1]) if len(long) else slice(0)
-    return Abbreviations(long[once].copy(), short[once].copy())
+    if not (n := t.OPEN in tokens.tag.tobytes() and _find_definitions(text, tokens, found, pairs)):
+        return _NO_ABBREVIATIONS
+    once = dict.fromkeys(zip(*pairs[:, :n].tolist(), strict=True))
+    return Abbreviations(*np.array([*zip(*once, strict=True)], np.int32))

@@ -15,34 +15,43 @@ import numpy as np
 
 from .grouping import Candidates, locate
 from ..characters import RADICALS, UPPER, Text
+from ..compiled import kernel
 from ..documents import Document
 from ..languages import Language
 from ..languages.clutter import declutter, visible
 from ..languages.tokens import STOP, Tokens
 
 # %% ../../nbs/source/candidates/spelling.ipynb #bc04d008
+@kernel
+def _plainest(
+    kind: np.ndarray, tokens: Tokens, found: Candidates, capitalises: bool, least: np.ndarray, shown: np.ndarray
+) -> None:
+    for document in range(len(found.stretches) - 1):
+        for at in range(found.stretches[document], found.stretches[document + 1]):
+            i, first = found.owner[at], found.first[at]
+            faults = int(tokens.sense_power[first] == 1)
+            if capitalises:
+                by_place = 2 if first < tokens.bounds[2 * document + 1] else int(tokens.tag[first - 1] == STOP)
+                faults = by_place * (kind[tokens.start[first]] == UPPER)
+            if at == found.debut[i] or faults < least[i]:
+                least[i], shown[i] = faults, at
+
+
 def shown_occurrences(text: Text, tokens: Tokens, found: Candidates, language: Language) -> np.ndarray:
     "For each candidate, the occurrence whose spelling stands for it."
-    faults = (tokens.sense_power == 1).view(np.uint8)  # Of a phrase that starts at each token.
-    if language.capitalises_sentences:
-        in_title = np.repeat(np.arange(len(tokens.bounds) - 1) % 2 == 0, np.diff(tokens.bounds))
-        faults = (text.kind.take(tokens.start) == UPPER) * (np.roll(tokens.tag == STOP, 1) + in_title * np.uint8(2))
-        faults = faults.clip(0, 2)
-    shown, own = found.debut, faults.take(found.first)
-    for level in reversed(range(own.max(initial=0))):
-        plainer = ((own == level) & (own.take(shown) > level).take(found.owner)).nonzero()[0]
-        owners, firsts = np.unique(found.owner[plainer], return_index=True)
-        (shown := shown.copy())[owners] = plainer[firsts]
+    least, shown = np.empty(len(found.key), np.uint8), np.empty(len(found.key), np.int32)
+    _plainest(text.kind, tokens, found, language.capitalises_sentences, least, shown)
     return shown
 
 # %% ../../nbs/source/candidates/spelling.ipynb #a726d644
 Speller = Callable[[np.ndarray], list[str]]
+_UNTIDY = re.compile("[\n\r\u2e80-\u2fd5]")
 
 
 def _tidy(phrases: list[str]) -> list[str]:
     joined = "\0".join(phrases)
     tidied = visible(declutter(joined))
-    if re.search("[\n\r\u2e80-\u2fd5]", tidied):
+    if _UNTIDY.search(tidied):
         tidied = re.sub(r"\s*[\r\n]\s*", " ", tidied).translate(str.maketrans(RADICALS))
     return tidied.split("\0") if tidied != joined and joined.count("\0") < len(phrases) else phrases
 
@@ -61,7 +70,7 @@ class AsWritten:
     def at(cls, documents: Sequence[Document], text: Text, starts: np.ndarray, ends: np.ndarray) -> "AsWritten":
         "The speller of the phrases at these offsets."
         gaps = (text.end[:-1] < text.start[1:]).nonzero()[0]
-        return cls(documents, starts, ends, text.end[gaps], text.start[gaps + 1])
+        return cls(documents, starts, ends, text.end[gaps], text.start[1:][gaps])
 
     def __call__(self, which: np.ndarray) -> list[str]:
         source = "".join([f"{title}\n{text}\n" for text, title in self.documents])

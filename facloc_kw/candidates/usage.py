@@ -67,8 +67,17 @@ def usage_of(text: Text, tokens: Tokens, found: Candidates) -> Usage:
 _STANDS_ALONE, _RECURS, TITLED, _AS_WORD = 1, 2, 4, 0x5851F42D4C957F28
 
 
+@kernel
+def _flag(keys: np.ndarray, usage: Usage, out: np.ndarray) -> None:
+    uses, words, word_counts = usage
+    for i in range(len(keys)):
+        flags = _STANDS_ALONE * (uses[i, ALONE] > 0) + _RECURS * (uses[i, COUNT] > 1) + TITLED * (uses[i, TITLE] > 0)
+        out[i] = keys[i] + flags
+    for word in range(len(word_counts)):
+        out[len(keys) + word] = (words.key[word] ^ _AS_WORD) + _RECURS * (word_counts[word] > 1)
+
+
 def flagged_keys(found: Candidates, usage: Usage) -> np.ndarray:
     "The flagged keys of the candidates, and then those of the words."
-    uses, words, word_counts = usage
-    flags = _STANDS_ALONE * (uses[:, ALONE] > 0) + _RECURS * (uses[:, COUNT] > 1) + TITLED * (uses[:, TITLE] > 0)
-    return np.concatenate([found.key + flags, (words.key ^ _AS_WORD) + _RECURS * (word_counts > 1)])
+    _flag(found.key, usage, flagged := np.empty(len(found.key) + len(usage.word_counts), np.int64))
+    return flagged

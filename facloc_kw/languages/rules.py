@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import characters as c
-from ..compiled import kernel
-from ..hashing import HYPHEN, Table, look_up, string_keys, word_table
+from ..compiled import kernel, step
+from ..hashing import HYPHEN, Table, find, look_up, string_keys, word_table
 from . import tokens as t
 from .tokens import Tokens
 from ..parallel import cached_property
@@ -22,6 +22,7 @@ from ..parallel import cached_property
 # %% ../../nbs/source/languages/rules.ipynb #478891b4
 _TAGS = 64  # Tags, shapes and words are numbered in one series, in that order.
 _HYPHENATED, _KINDS = c.FOREIGN + 1, c.FOREIGN + 2
+_FIRST_WORD = _TAGS + _KINDS * _KINDS * 5 * 3  # After the tags and the shapes.
 _SIZE_CLASS, _BLANK = np.array([0, 0, 1, 2, 3, 3, 3, 3, 4]), ord(" ")
 _SCRIPTS = {
     "sign": [c.SYMBOL, _HYPHENATED], "hyphen": [_HYPHENATED], "digit": [c.DIGIT], "small": [c.LOWER],
@@ -30,7 +31,7 @@ _SCRIPTS = {
 }  # fmt: skip
 
 
-@kernel
+@step
 def _shapes(chars: np.ndarray, kind: np.ndarray, start: np.ndarray, end: np.ndarray, out: np.ndarray) -> None:
     reached = 0
     for at in range(len(out)):
@@ -55,7 +56,7 @@ _NO_FIT, KEEP = 255 << 8, 255 << 16  # As masks: the outcome so far stays, or th
 _PRIME = 67  # The powers of two up to 2 ** 63 all leave different remainders, and none leaves 0.
 
 
-@kernel
+@step
 def _match(masks: np.ndarray, tag: np.ndarray, word: np.ndarray, shape: np.ndarray, fits: np.ndarray) -> None:
     # After a token is read, `fit1` holds the rules whose first condition it meets, `fit2` those met by it and the
     # token before, and so on. Beyond either end the window sees the last token, which is always a stop.
@@ -71,7 +72,7 @@ def _match(masks: np.ndarray, tag: np.ndarray, word: np.ndarray, shape: np.ndarr
         fit1 = masks[a, 0] & masks[b, 0] & masks[d, 0]
 
 
-@kernel
+@step
 def _pick(fits: np.ndarray, wanted: np.uint64, outcomes: np.ndarray, given: np.ndarray, out: np.ndarray) -> None:
     for at in range(len(out)):
         fit = fits[at] & wanted
@@ -80,9 +81,11 @@ def _pick(fits: np.ndarray, wanted: np.uint64, outcomes: np.ndarray, given: np.n
 
 # %% ../../nbs/source/languages/rules.ipynb #d41d2cfc
 class _Tables(NamedTuple):
+    "Each array has a row for every sixty-four rules."
+
     masks: np.ndarray
     outcomes: np.ndarray
-    sets: list[np.uint64]  # The bits of each set's rules.
+    sets: np.ndarray  # The bits of each set's rules.
 
 
 class Grammar:
@@ -90,7 +93,7 @@ class Grammar:
 
     def __init__(self, lists: Mapping[str, str], outcomes: Mapping[str, int] | None = None, **rules: str) -> None:
         self._outcomes = {**vars(t), "KEEP": KEEP, "NOTHING": 0, **(outcomes or {})}
-        self.lists, self._tables = lists, dict[tuple[str, ...], list[_Tables]]()
+        self.lists, self._tables = lists, dict[tuple[str, ...], _Tables]()
         self.rules = {
             name: [rule.split(" -> ") for line in text.splitlines() if (rule := line.partition("  # ")[0].strip())]
             for name, text in rules.items()
@@ -108,19 +111,18 @@ class Grammar:
     def _meeting(self, name: str) -> tuple[slice, np.ndarray]:
         "The rows of the tables that a name speaks of, and which of them it accepts."
         shapes, numbers = _named_shapes(), self._words[1]
-        first_word = _TAGS + len(shapes["one"])
         if name in shapes:
-            return slice(_TAGS, first_word), shapes[name]
+            return slice(_TAGS, _FIRST_WORD), shapes[name]
         if name.isascii() and name[0].isupper():
             tags = getattr(t, name)
             return slice(_TAGS), (t.any_of(tags) if isinstance(tags, int) else tags)[:_TAGS]
         accepted = np.zeros(len(numbers) + 1, bool)
         words = self.lists[name[1:]].split() if name[0] == "$" else [name.removeprefix("'")]
         accepted[[numbers[word] for word in words]] = True
-        return slice(first_word, None), accepted
+        return slice(_FIRST_WORD, None), accepted
 
     def _tabulate(self, rules: list[list[str]]) -> tuple[np.ndarray, np.ndarray]:
-        rows, meeting = _TAGS + len(_named_shapes()["one"]) + len(self._words[1]) + 1, cache(self._meeting)
+        rows, meeting = _FIRST_WORD + len(self._words[1]) + 1, cache(self._meeting)
         accepts, outcomes = np.ones((64, 2 * REACH + 1, rows), bool), np.full(_PRIME, _NO_FIT, np.uint32)
         accepts[len(rules) :] = False
         for bit, (pattern, outcome) in enumerate(rules):
@@ -139,37 +141,54 @@ class Grammar:
         )
         return np.ascontiguousarray(planes.T).view("<u8")[..., 0], outcomes
 
-    def tables(self, names: tuple[str, ...]) -> list[_Tables]:
+    def tables(self, names: tuple[str, ...]) -> _Tables:
         "The tables of some sets of rules, sixty-four rules to each."
         if names not in self._tables:
             rules, tables = [(name, rule) for name in names for rule in self.rules[name]], []
-            for chunk in (rules[at : at + 64] for at in range(0, len(rules), 64)):
+            for chunk in (rules[at : at + 64] for at in range(0, len(rules) or 1, 64)):
                 sets = [np.uint64(sum(1 << bit for bit, (own, _) in enumerate(chunk) if own == name)) for name in names]
-                tables.append(_Tables(*self._tabulate([rule for _, rule in chunk]), sets))
-            self._tables[names] = tables
+                tables.append((*self._tabulate([rule for _, rule in chunk]), sets))
+            self._tables[names] = _Tables(*map(np.array, zip(*tables, strict=True)))
         return self._tables[names]
 
 # %% ../../nbs/source/languages/rules.ipynb #cfff936d
+@kernel
+def _number(text: c.Text, tokens: Tokens, words: Table, word: np.ndarray, shape: np.ndarray) -> None:
+    _shapes(text.chars, text.kind, tokens.start, tokens.end, shape)
+    for at in range(len(word)):
+        row = find(words.keys, words.buckets, words.shift, tokens.key[at])
+        word[at] = _FIRST_WORD + (words.values[row] if row >= 0 else 0)
+
+
+@kernel
+def _apply(
+    tables: _Tables, seen: tuple[np.ndarray, ...], fits: np.ndarray, given: np.ndarray, outs: np.ndarray
+) -> None:
+    for chunk in range(len(tables.masks) - 1, -1, -1):  # Earlier rules overwrite later ones.
+        _match(tables.masks[chunk], seen[0], seen[1], seen[2], fits)
+        for at in range(len(outs)):
+            if tables.sets[chunk, at]:
+                _pick(fits[2 * REACH :], tables.sets[chunk, at], tables.outcomes[chunk], given[at], outs[at])
+
+
 class Reading:
     "Tokens as a grammar sees them. Their keys must be those of their spellings."
 
     def __init__(self, grammar: Grammar, text: c.Text, tokens: Tokens) -> None:
-        self.grammar, self.shape = grammar, np.empty(len(tokens.tag), np.uint32)
-        _shapes(text.chars, text.kind, tokens.start, tokens.end, self.shape)
-        self.word = look_up(grammar._words[0], tokens.key).view(np.uint32)
-        self.word += _TAGS + len(_named_shapes()["one"])
+        n = len(tokens.tag)
+        self.grammar, self.word, self.shape = grammar, np.empty(n, np.uint32), np.empty(n, np.uint32)
+        self.fits = np.empty(n + 2 * REACH if n else 0, np.uint64)
+        _number(text, tokens, grammar._words[0], self.word, self.shape)
 
     def outcomes(self, tags: np.ndarray, **otherwise: np.ndarray | None) -> list[np.ndarray]:
         "For each named set, the outcome of the first rule that fits each token; where none does, that given or zero."
-        defaults = [np.zeros_like(tags) if given is None else given for given in otherwise.values()]
-        outs = [given.copy() for given in defaults]
-        fits = np.empty(len(tags) + 2 * REACH if len(tags) else 0, np.uint64)
-        for masks, outcomes, sets in reversed(self.grammar.tables(tuple(otherwise))):
-            _match(masks, tags, self.word, self.shape, fits)
-            for wanted, given, out in zip(sets, defaults, outs, strict=True):
-                if wanted:
-                    _pick(fits[2 * REACH :], wanted, outcomes, given, out)
-        return outs
+        given = np.zeros((len(otherwise), len(tags)), np.uint8)
+        for at, column in enumerate(otherwise.values()):
+            if column is not None:
+                given[at] = column
+        tables, outs = self.grammar.tables(tuple(otherwise)), given.copy()
+        _apply(tables, (tags, self.word, self.shape), self.fits, given, outs)
+        return [outs[at] for at in range(len(outs))]
 
     def retagged(self, name: str, tags: np.ndarray) -> np.ndarray:
         "New tags, corrected by a set of rules."

@@ -64,12 +64,17 @@ PAPER_SHIFT = 4
 UNCUT = 16  # Said of a seam between two tokens: no phrase starts or ends there.
 
 
+@kernel
+def _apply_seams(roles: np.ndarray, seams: np.ndarray, out: np.ndarray) -> None:
+    for at in range(len(roles)):
+        uncut_after = seams[at + 1] // UNCUT if at + 1 < len(roles) else 0
+        out[at] = (roles[at] & ~(seams[at] // UNCUT * OPENS) | seams[at] & JOINS) & ~(uncut_after * CLOSES)
+
+
 def with_seams(roles: np.ndarray, seams: np.ndarray) -> np.ndarray:
     "One set of roles, from those of the words and of the seam before each."
-    uncut = seams // UNCUT
-    roles = roles & ~(uncut * OPENS) | seams & JOINS
-    roles[:-1] &= ~(uncut[1:] * CLOSES)
-    return roles
+    _apply_seams(roles, seams, out := np.empty(len(roles), np.uint8))
+    return out
 
 # %% ../../nbs/source/languages/tokens.ipynb #197f81e5
 class Tagged(NamedTuple):
@@ -91,11 +96,11 @@ class Tagged(NamedTuple):
         n = len(text.chars) + 1
         start, end = np.empty(n, np.int32), np.empty(n, np.int32)
         tag, roles, detail = np.empty(n, np.uint8), np.zeros(n, np.uint8), np.zeros(n, np.uint16)
-        return cls(start, end, tag, roles, detail, np.zeros_like(text.bounds))
+        return cls(start, end, tag, roles, detail, np.zeros(len(text.bounds), np.int32))
 
     def trimmed(self) -> "Tagged":
         "Without the unused room."
-        n = self.bounds[-1]
+        n = self.bounds.item(-1)
         return Tagged(self.start[:n], self.end[:n], self.tag[:n], self.roles[:n], self.detail[:n], self.bounds)
 
 
@@ -130,9 +135,9 @@ class Tokens(NamedTuple):
     def room_for(cls, tagged: Tagged) -> "Tokens":
         "A tagger's columns, and empty ones for the rest."
         n, documents = len(tagged.tag), len(tagged.bounds) // 2
-        (value, power, sense, sense_power), key = np.empty((4, n), np.uint64), np.empty(n, np.int64)
+        hashes, key = np.empty((4, n), np.uint64), np.empty(n, np.int64)
         sentence, fingerprint = np.empty(n, np.int32), np.empty(documents, np.int64)
-        return cls(*tagged, value, power, key, sense, sense_power, sentence, fingerprint)
+        return cls(*tagged, hashes[0], hashes[1], key, hashes[2], hashes[3], sentence, fingerprint)
 
 # %% ../../nbs/source/languages/tokens.ipynb #9b94c019
 _TWO_PLACES = np.uint64(BASE**2 % 2**64)

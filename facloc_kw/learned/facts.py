@@ -48,7 +48,12 @@ def _without_own(
 # %% ../../nbs/source/learned/facts.ipynb #cc5c968c
 class _Places:
     def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.text, self.tokens, self.found = analysis, analysis.text, analysis.tokens, analysis.candidates
+        self.analysis, self.text, self.tokens, self.found = (
+            analysis,
+            analysis.text,
+            analysis.tokens,
+            analysis.candidates,
+        )
         self.usage, self.uses = analysis.usage.phrases, analysis.usage.phrases.T
         self.count = self.uses[u.COUNT]
         # For each document, the tokens at which its title and its text start, and at which it stops.
@@ -91,8 +96,20 @@ class _Places:
         "For how many of each candidate's occurrences something holds."
         return np.bincount(self.found.owner, by_occurrence, len(self)).astype("f4")
 
+# %% ../../nbs/source/learned/facts.ipynb #f7270737
+class _Words(_Places):
+    @cached_property
+    def word_debuts(self) -> np.ndarray:
+        "For each distinct word, its first token."
+        return self.analysis.usage.words.first.take(self.analysis.usage.words.debut)
+
+    @cached_property
+    def word_sizes(self) -> np.ndarray:
+        "How many distinct words each document has."
+        return self.analysis.usage.words.bounds[1:] - self.analysis.usage.words.bounds[:-1]
+
 # %% ../../nbs/source/learned/facts.ipynb #a453e86e
-class Facts(_Places):
+class Facts(_Words):
     "What is known of an analysis. A column has an entry for each candidate, unless it says otherwise."
 
     def __init__(self, analysis: Analysis, corpus: Corpus, relations: Relations) -> None:
@@ -132,16 +149,6 @@ class Facts(_Places):
         "Each candidate's inverse document frequency."
         others, seen = self.elsewhere[:2]
         return np.log((others + 1) / (seen + 1)) if len(self.corpus.keys) else seen
-
-    @cached_property
-    def word_debuts(self) -> np.ndarray:
-        "For each distinct word, its first token."
-        return self.analysis.usage.words.first.take(self.analysis.usage.words.debut)
-
-    @cached_property
-    def word_sizes(self) -> np.ndarray:
-        "How many distinct words each document has."
-        return self.analysis.usage.words.bounds[1:] - self.analysis.usage.words.bounds[:-1]
 
 # %% ../../nbs/source/learned/facts.ipynb #846390c2
 def facts_about(text: str, title: str = "", others: tuple[str, ...] = ()) -> Facts:

@@ -22,9 +22,7 @@ UNITS = 32  # Hidden units come in groups of this many.
 
 
 def _aligned(weights: np.ndarray) -> np.ndarray:
-    "The weights, starting on a cache line, so that no load of a group's weights straddles two."
-    if not weights.ctypes.data % 64:
-        return weights
+    "A copy that starts on a cache line, so that no load of a group's weights straddles two."
     room = np.empty(weights.nbytes + 64, np.uint8)
     copy = np.ndarray(weights.shape, weights.dtype, room, offset=-room.ctypes.data % 64)
     copy[:] = weights
@@ -47,6 +45,13 @@ class Weights(NamedTuple):
         "Weights that give every candidate even odds."
         shapes = (len(layout.numbers) + len(layout.tags) * len(TAGS) + 1, units), units + 1, LEXICAL, (2, 4), 1, 1
         return cls(layout, *(_aligned(np.zeros(shape, np.float32)) for shape in shapes))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, tuple(self)
+
+
+def _unpickled(layout: Layout, *arrays: np.ndarray) -> Weights:
+    return Weights(layout, *map(_aligned, arrays))
 
 # %% ../../nbs/source/learned/network.ipynb #d259d32a
 _CLASSES = len(TAGS)
@@ -99,7 +104,7 @@ def log_odds(features: Features, weights: Weights) -> np.ndarray:
     "Run the network."
     numbers, tags, slots = [np.ascontiguousarray(rows.T) for rows in features]
     logits = np.empty(len(numbers))
-    _forward(numbers, tags, slots, _aligned(weights.inputs), weights.outputs, weights.lexical, logits)
+    _forward(numbers, tags, slots, weights.inputs, weights.outputs, weights.lexical, logits)
     return logits
 
 # %% ../../nbs/source/learned/network.ipynb #862c5f80

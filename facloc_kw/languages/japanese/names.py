@@ -13,6 +13,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...characters import HIRAGANA, Text
+from ...compiled import kernel
 from .. import tokens as t
 from ..commonness import common_words
 from ..tokens import CLOSES, CONTENT, JOINS, OPENS, Tokens
@@ -44,8 +45,6 @@ Name = tuple[int, int]  # Its first and last tokens.
 # %% ../../../nbs/source/languages/japanese/names.ipynb #ce6b2bff
 def _quoted(tokens: Tokens, clues: np.ndarray) -> Iterator[Name]:
     first = (clues & (TITLE | QUOTATION) > 0).nonzero()[0] + 1
-    if not len(first):
-        return
     window = first[:, None] + np.arange(_MOST_TOKENS + 1)
     tags, unjoined = tokens.tag.take(window, mode="clip"), tokens.roles.take(window[:, 1:], mode="clip") & JOINS == 0
     stop, title = first + ((tags == t.QUOTE) | (tags == t.STOP)).argmax(axis=1), clues[first - 1] == TITLE
@@ -98,8 +97,6 @@ def _grown(text: Text, tokens: Tokens, clues: np.ndarray, places: list[int], ste
 def _in_constant_company(tokens: Tokens, clues: np.ndarray) -> list[list[int]]:
     "The places of each odd word that a document repeats, always with the same neighbour on one side."
     odd = (clues & ODD > 0).nonzero()[0]
-    if len(odd) < 2:
-        return []
     names = tokens.key[odd] + tokens.bounds[::2].searchsorted(odd, "right")
     order = names.argsort(kind="stable")
     odd, names = odd[order], names[order]
@@ -134,13 +131,30 @@ def _join(tag: np.ndarray, roles: np.ndarray, first: int, last: int) -> None:
         roles[at] |= (OPENS | CONTENT if at == first else JOINS) | CLOSES * (at == last)
 
 
+_SIEVE = 1024
+
+
+@kernel
+def _may_have_names(tokens: Tokens, clues: np.ndarray, last_seen_in: np.ndarray) -> tuple[bool, bool]:
+    "Whether a document may repeat an odd word, and whether one has a quotation. Most texts have neither."
+    repeats = quotes = False
+    for document in range(1, len(tokens.fingerprint) + 1):
+        for at in range(tokens.bounds[2 * document - 2], tokens.bounds[2 * document]):
+            quotes |= clues[at] & (TITLE | QUOTATION) > 0
+            if clues[at] & ODD:
+                slot = tokens.key[at] >> 8 & _SIEVE - 1
+                repeats, last_seen_in[slot] = repeats | (last_seen_in[slot] == document), document
+    return repeats, quotes
+
+
 def keep_names_whole(text: Text, tokens: Tokens, clues: np.ndarray) -> None:
     "Change the tags and the default preset's roles of the tokens in names."
     tag, roles = tokens.tag, tokens.roles
-    for first, last in list(_repeated(text, tokens, clues)):
+    may_repeat, may_be_quoted = _may_have_names(tokens, clues, np.zeros(_SIEVE, np.int32))
+    for first, last in list(_repeated(text, tokens, clues)) if may_repeat else ():
         roles[first : last + 1] &= JOINS
         _join(tag, roles, first, last)
-    for first, last in list(_quoted(tokens, clues)):
+    for first, last in list(_quoted(tokens, clues)) if may_be_quoted else ():
         if not roles[last] & CLOSES:  # A piece of it would end in a verb or a particle.
             roles[first : last + 1] &= JOINS
         _join(tag, roles, first, last)

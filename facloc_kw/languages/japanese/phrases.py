@@ -82,6 +82,8 @@ _LOOSE, _SHORT_TEXT = 2 * UNCUT, 100  # Tokens.
 # %% ../../../nbs/source/languages/japanese/phrases.ipynb #70252e60
 def _settled(seams: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     loose = (seams >= _LOOSE).nonzero()[0]
+    if not len(loose):
+        return seams
     part = bounds.searchsorted(loose, "right") - 1
     seams[loose] = np.where((part % 2 == 1) & (bounds[part + 1] - bounds[part] < _SHORT_TEXT), JOINS | UNCUT, JOINS)
     return seams
