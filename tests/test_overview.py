@@ -23,6 +23,7 @@ from facloc_kw.cli import main
 from facloc_kw.collection import covering, phrases, spool
 from facloc_kw.collection.contrast import chance
 from facloc_kw.collection.survey import sample_survey
+from facloc_kw.collection.views import grid_of
 from facloc_kw.selection.presets import PRESETS
 
 SURVEY = sample_survey()
@@ -230,11 +231,11 @@ def test_groups_are_in_natural_order():
 def test_jupyter_shows_labels_as_text():
     summary = overview([row | {"g": f"<i>${row['評価']}_$"} for row in SURVEY], by="g")
     assert "<i>" not in summary._repr_html_() and len(summary.to_frame()) == len(summary.rows()) > 20
-    for shown, names in (summary, summary.grid()[0]), (plain := overview(SURVEY), plain.phrases):
+    for shown, names in (summary, grid_of(summary, 16, 2)[0]), (plain := overview(SURVEY), plain.phrases):
         ax = shown.plot()
         ax.figure.savefig(io.BytesIO())
         plt.close(ax.figure)
-        assert [label.get_text() for label in ax.get_yticklabels()] == names
+        assert sorted(label.get_text() for label in ax.get_yticklabels()) == sorted(names)
 
 
 @pytest.fixture
@@ -266,14 +267,15 @@ def test_the_command_gives_what_python_gives_in_every_format(run):
     assert "宿泊日 = 2024-08: 24 documents" in run(line).out
     run(f"{line} -o report.html")
     data = report_data("report.html")
-    assert counts(expected) == {topic["text"]: topic["documents"] for topic in data["whole"]["keywords"]}
-    assert data["source"] == "inn.csv" and len(data["groups"]) == 3 and len(data["documents"]) == 72
+    (whole,) = data["questions"]
+    assert counts(expected) == {topic["text"]: topic["documents"] for topic in whole["keywords"]}
+    assert data["source"] == "inn.csv" and len(whole["groups"]) == 3 and len(data["documents"]) == 72
 
 
 def test_a_label_is_never_a_formula(run):
     run("overview inn.csv --by formula -o out.xlsx")
     book = openpyxl.load_workbook("out.xlsx")
-    assert book.sheetnames == ["keywords", "summary", "groups", "rates"] and book["groups"]["A2"].value == "=不満"
+    assert book.sheetnames[:4] == ["keywords", "summary", "groups", "rates"] and book["groups"]["A2"].value == "=不満"
     assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
     assert "\n'=不満," in run("overview inn.csv --by formula --format csv").out
 
@@ -292,7 +294,7 @@ def test_a_report_has_the_overview_and_every_warning(run, command):
     Path("in.jsonl").write_text("\n".join([*rows, "{broken"]))
     run(f"{command} in.jsonl -q -o report.html", status=1)
     data = report_data("report.html")
-    assert len(data["whole"]["keywords"]) == 20 and data["columns"] == []
+    assert len(data["questions"][0]["keywords"]) == 20 and data["columns"] == []
     assert all(any(f"line {line}" in warning for warning in data["warnings"]) for line in (2161, 2162))
 
 

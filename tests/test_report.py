@@ -81,7 +81,7 @@ def printed(page):
 def test_it_opens_on_the_overview_in_the_language_of_the_text(survey):
     assert survey.get_attribute("html", "lang") == "ja" and survey.title() == "inn.csv – キーワードレポート"
     assert survey.evaluate("scrollY") == 0 and survey.locator("#grid").bounding_box()["y"] < 400
-    assert texts(survey, "#grid thead th") == ["2024-01", "2024-04", "2024-08"]
+    assert texts(survey, "#grid thead .name") == ["2024-01", "2024-04", "2024-08"]
     assert texts(survey, "article:first-child .cells :is(dt, dd)") == ["宿泊日", "2024-01-06", "評価", "満足"]
     assert not re.search("undefined|NaN|null", survey.inner_text("body")) and survey.is_hidden("#warnings")
 
@@ -257,8 +257,8 @@ def test_markup_stays_text(show):
     for selector in [".id", "article h3", ".notice", "article .chip", ".cells dt", "#warnings li"]:
         assert texts(page, selector) == [markup]
     assert texts(page, ".text") == [markup + "\ufffd\ufffd"] and markup in page.text_content("#source")
-    assert texts(page, "#groups dt button") == [markup + "!", "(blank)"]
-    page.click("#groups >> text=(blank)")
+    assert texts(page, "#plain-groups button") == [markup + "!", "(blank)"]
+    page.click("#plain-groups >> text=(blank)")
     assert texts(page, ".id") == ["2"] and page.locator("b").count() == 0
 
 

@@ -1,58 +1,39 @@
-// The list of documents. What it shows follows from the address alone, so links, Reload and Back all keep it.
-const PAGE = 30, BARS = 25, EXCERPT = 600, MOST_PRINTED = 2000;
-let view, matches = [], ranking = [], from = 0, to = 0, printing = false, typing = false;
-
-function readAddress() {
-  const address = new URLSearchParams(location.hash.slice(1)), q = address.get("q") ?? "";
-  return { mention: address.get("mention"), group: address.get("group"), keywords: address.getAll("keyword"), q };
-}
-
-function go({ mention = null, group = null, keywords = [], q = "" }, replace = false) {
-  const entries = [["mention", mention], ["group", group], ...keywords.map((name) => ["keyword", name]), ["q", q || null]];
-  const address = `#${new URLSearchParams(entries.filter(([, value]) => value !== null))}`;
-  if (address !== (location.hash || "#")) history[replace ? "replaceState" : "pushState"](null, "", address);
-  refresh();
-}
-
-function showList() {
-  byId("explorer").scrollIntoView();
-  byId("matches").focus({ preventScroll: true });
-}
-
-function explore(filter) {
-  go(filter);
-  showList();
-}
+// The list of documents, with its filters.
+const PAGE = 30, BARS = 25, EXCERPT = 600;
+let matches = [], ranking = [], from = 0, to = 0, printing = false;
 
 function keywordButton(name, className, ...children) {
   const chosen = view.keywords.includes(name);
-  const node = filterButton(className, () => {
-    explore({ ...view, keywords: chosen ? view.keywords.filter((other) => other !== name) : [...view.keywords, name] });
-  }, ...children);
-  node.ariaPressed = chosen;
-  return node;
+  const keywords = chosen ? view.keywords.filter((other) => other !== name) : [...view.keywords, name];
+  return Object.assign(button(className, () => explore({ ...view, keywords }), ...children), { ariaPressed: chosen });
 }
 
 const hueOf = (rank) => data.colours[rank % data.colours.length];
 
-// `part` is 0 for the title and 1 for the text.
-function marksOf(doc, part) {
-  const text = part ? doc.text : doc.title, unit = offsetsIn(text);
-  const marks = (spans, kinds, hue) => spans.map(([start, end]) => ({ start: unit(start), end: unit(end), kinds, hue }));
-  return [
-    ...doc.keywords.flatMap(([keyword, , , , spans], rank) =>
-      marks(spans[part], view.keywords.includes(data.names[keyword]) ? ["chosen"] : [], hueOf(rank))),
-    ...marks(doc.mentioned.get(view.mention)?.[part] ?? [], ["chosen"]),
-    ...findAll(text, view.patterns).map(([start, end]) => ({ start, end, kinds: ["found"] })),
+function marksAt(doc, spans, kinds, hue) {
+  const unit = (doc.unit ??= offsetsIn(doc.title + doc.text)), marks = [];
+  for (let at = 0; at < spans.length; at += 2) {
+    const inText = unit(spans[at]) >= doc.title.length, shift = inText ? doc.title.length : 0;
+    marks.push({ start: unit(spans[at]) - shift, end: unit(spans[at + 1]) - shift, kinds, hue, inText });
+  }
+  return marks;
+}
+
+function marksOf(doc, inText) {
+  const known = [
+    ...doc.keywords.flatMap(({ name, spans }, rank) => marksAt(doc, spans, view.keywords.includes(name) ? ["chosen"] : [], hueOf(rank))),
+    ...marksAt(doc, doc.mentioned.get(view.mention)?.spans ?? [], ["chosen"]),
   ];
+  const found = findAll(inText ? doc.text : doc.title, view.patterns).map(([start, end]) => ({ start, end, kinds: ["found"] }));
+  return [...known.filter((mark) => mark.inText === inText), ...found];
 }
 
 function foldableText(doc) {
-  const marks = marksOf(doc, 1), [start, end] = excerptOf(doc.text, marks, EXCERPT), text = element("p", "text");
-  const long = end - start < doc.text.length;
-  let open = printing || !long;
-  const toggle = button("link", () => ((open = !open), fill(), open || toggle.scrollIntoView({ block: "nearest" })));
+  const marks = marksOf(doc, true), [start, end] = excerptOf(doc.text, marks, EXCERPT);
+  const text = Object.assign(element("p", "text"), { lang: doc.language }), long = end - start < doc.text.length;
+  const toggle = button("link", () => ((doc.open = !doc.open), fill(), doc.open || toggle.scrollIntoView({ block: "nearest" })));
   function fill() {
+    const open = Boolean(doc.open) || printing || !long;
     if (open) text.replaceChildren(marked(doc.text, marks));
     else text.replaceChildren(start ? "…" : "", marked(doc.text, marks, start, end), end < doc.text.length ? "…" : "");
     toggle.textContent = open ? say.fold : say.unfold;
@@ -65,30 +46,33 @@ function foldableText(doc) {
 function why(doc) {
   const node = element("details", "soft why", element("summary", "", say.why));
   const row = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
-  const rows = () => doc.keywords.map(([, text, score, represents, spans]) => row("td", [text, score, spans.flat().length, represents.join(", ")]));
-  const fill = () => node.append(element("p", "", say.whyHelp), element("table", "", row("th", say.whyColumns), ...rows()));
+  const rows = () => doc.keywords.map(({ spelling, score, spans, represents }) =>
+    row("td", [phrase(spelling, "", doc.language), score, spans.length / 2, phrase(represents.join(say.comma), "", doc.language)]));
+  const help = say.whyHelp + (doc.keywords.some(({ spans }) => !spans.length) ? say.unspelledHelp : "");
+  const fill = () => node.append(element("p", "", help), element("table", "", row("th", say.whyColumns), ...rows()));
   node.addEventListener("toggle", fill, { once: true });
   return node;
 }
 
 function article(doc) {
-  const chips = doc.keywords.map(([keyword, spelling], rank) => {
-    const chip = keywordButton(data.names[keyword], "chip", spelling);
+  const chips = doc.keywords.map(({ name, spelling, spans }, rank) => {
+    const chip = keywordButton(name, spans.length ? "chip" : "chip unspelled", phrase(spelling, "", doc.language));
     chip.style.setProperty("--hue", hueOf(rank));
-    return chip;
+    return spans.length ? chip : Object.assign(chip, { title: say.unspelled });
   });
-  const cells = doc.cells.map(([column, value]) => element("div", "", element("dt", "", data.columns[column]), element("dd", "", value)));
+  const cells = doc.cells.filter(([, value]) => value !== doc.title).map(([at, value]) => {
+    const name = say.parts.get(data.columns[at]) ?? phrase(data.columns[at], "");
+    return element("div", "", element("dt", "", name), element("dd", "", phrase(value, "", doc.language)));
+  });
   const parts = [
-    element("p", "soft id", view.byId ? element("mark", "found", doc.id) : doc.id),
-    element("dl", "soft cells", ...cells),
-    element("h3", "", marked(doc.title, marksOf(doc, 0))),
+    element("div", "soft about", element("p", "id", view.byId ? element("mark", "found", say.id(doc.id)) : say.id(doc.id)), element("dl", "cells", ...cells)),
+    Object.assign(element("h3", "", marked(doc.title, marksOf(doc, false))), { lang: doc.language }),
     ...foldableText(doc),
-    element("p", "soft notice", doc.notice ?? (chips.length ? "" : say.noKeywords)),
+    element("p", "soft notice", doc.notice ?? (doc.empty ? say.empty : "")),
     element("div", "chips", ...chips),
     ...(chips.length ? [why(doc)] : []),
   ];
-  const node = element("article", "card", ...parts.filter((part) => part.textContent));
-  return Object.assign(node, { lang: doc.language ?? "", tabIndex: -1 });
+  return Object.assign(element("article", "card", ...parts.filter((part) => part.textContent)), { tabIndex: -1 });
 }
 
 // Only what has been asked for is in the page, so its size does not grow with the collection.
@@ -115,110 +99,78 @@ function extend(start, end) {
   (before[0] ?? after[0]).focus();
 }
 
-function moreBars() {
+function moreBars(count = BARS) {
   const list = byId("chart"), shown = list.childElementCount;
-  const bars = ranking.slice(shown, shown + BARS).map(([name, count]) => {
-    const bar = keywordButton(name, "", element("span", "name", name), element("span", "count", number(count)));
-    return shaded(bar, count / ranking[0][1]);
-  });
-  list.append(...bars.map((bar) => element("li", "", bar)));
+  const rows = ranking.slice(shown, shown + count).map(([name, documents]) =>
+    keywordButton(name, "row", bar(documents / ranking[0][1]), phrase(name), element("span", "count", number(documents))));
+  list.append(...rows.map((row) => element("li", "", row)));
   byId("more-chart").hidden = list.childElementCount === ranking.length;
-  return bars[0];
+  byId("own").hidden = !ranking.length;
+  return rows[0];
 }
 
-// An id is found only whole: after "id:", or when no text holds the query.
-function findMatches() {
-  const { mention, group, keywords, q } = view, query = fold(q).trim();
-  const filtered = documents.filter((doc) =>
-    (mention === null || doc.mentioned.has(mention)) &&
-    (group === null || groups[doc.group]?.group === group) &&
-    keywords.every((name) => doc.own.has(name)));
-  view.patterns = patternsOf(q);
+// A short word that is found nowhere whole may be a longer one that is still being typed.
+function searchTexts(docs, query) {
   const holds = (doc, pattern) => (doc.folded ??= fold(`${doc.title}\n${doc.text}`)).search(pattern) >= 0;
-  matches = filtered.filter((doc) => view.patterns.every((pattern) => holds(doc, pattern)));
-  view.byId = query !== "" && !matches.length;
-  if (view.byId) matches = filtered.filter((doc) => [query, query.replace(/^id:\s*/, "")].includes(fold(doc.id)));
+  const patterns = termsOf(query).map((term) => {
+    const strict = patternOf(term, 3);
+    return term.text.length > 2 || question.documents.some((doc) => holds(doc, strict)) ? strict : patternOf(term, 1);
+  });
+  return [patterns, docs.filter((doc) => patterns.every((pattern) => holds(doc, pattern)))];
+}
+
+// "row 7" is also the id 7. An id typed exactly comes before one that differs in case or width.
+function withId(query) {
+  const typed = query.trim().replace(/^id:\s*/i, ""), folded = fold(typed);
+  if (!typed) return [];
+  const exact = question.all.filter(({ id }) => id === typed);
+  const forms = (doc) => (doc.ids ??= [doc.id, say.id(doc.id), doc.id.replace(/^row /, "")].map(fold));
+  return exact.length ? exact : question.all.filter((doc) => forms(doc).includes(folded));
+}
+
+// An id gives its own document and no other. The texts that hold the same characters are one click away.
+function findMatches() {
+  const { mention, statement, group, keywords, q } = view;
+  const passes = (doc) =>
+    (mention === null || doc.mentioned.has(mention)) &&
+    (statement === null || doc.statements.some(({ text }) => text === statement)) &&
+    (group === null || doc.groups.some(({ label }) => label === group)) &&
+    keywords.every((name) => doc.own.has(name));
+  const filtered = question.documents.filter(passes), named = withId(q);
+  view.byId = named.length > 0;
+  view.quoted = `"${q.trim()}"`;
+  [view.patterns, matches] = searchTexts(filtered, view.byId ? view.quoted : q);
+  view.inTexts = view.byId ? matches.length : 0;
+  if (view.byId) [view.patterns, matches] = [[], named.filter(passes)];
 }
 
 function drawFilters() {
-  const { mention, group, keywords, q } = view;
-  const chip = (text, change) => filterButton("chip", () => explore({ ...view, ...change }), text);
+  const { mention, statement, group, keywords, q } = view, all = question.documents.length;
+  const chip = (text, change) => button("chip", () => explore({ ...view, ...change }), text);
   const chips = [
-    ...(mention === null ? [] : [chip(say.mentions(mention), { mention: null })]),
-    ...(group === null ? [] : [chip(`${data.by}: ${groupName(group)}`, { group: null })]),
+    ...(mention === null ? [] : [chip(say.mentions(mention), { mention: null, statement: null })]),
+    ...(statement === null ? [] : [chip(say.says(statement), { statement: null })]),
+    ...(group === null ? [] : [chip(`${question.by}: ${groupName(group)}`, { group: null })]),
     ...keywords.map((name) => keywordButton(name, "chip", say.keyword(name))),
-    ...(q.trim() ? [chip(`“${q.trim()}”`, { q: "" })] : []),
+    ...(q.trim() ? [chip(`${view.byId ? "ID" : say.searched}: ${q.trim()}`, { q: "" })] : []),
   ];
   byId("filters").replaceChildren(...chips);
   byId("status").hidden = !chips.length;
-  byId("matches").textContent = chips.length ? say.matches(matches.length, documents.length) : say.documents(documents.length);
+  byId("matches").textContent = chips.length ? say.matches(matches.length, all) : say.documents(all);
+  Object.assign(byId("in-texts"), { hidden: !view.inTexts, textContent: say.inTexts(view.inTexts, q.trim()) });
+  byId("csv").hidden = !matches.length;
   if (byId("search").value !== q) byId("search").value = q;
-  byId("group").selectedIndex = groups.findIndex((other) => other.group === group) + 1;
-  byId("reason").replaceChildren(...reasonFor(mention, group));
+  byId("group").selectedIndex = question.groups.findIndex(({ label }) => label === group) + 1;
+  byId("reason").replaceChildren(...reasonFor(view));
   byId("reason").hidden = !byId("reason").hasChildNodes();
 }
 
-function refresh() {
-  view = readAddress();
-  typing = false;
+function drawList({ range = [0, PAGE], bars = BARS }) {
+  const chosen = (name) => view.keywords.includes(name);
   findMatches();
-  const counts = new Map(), chosen = (name) => view.keywords.includes(name);
-  for (const doc of matches) for (const name of doc.own) counts.set(name, (counts.get(name) ?? 0) + 1);
-  ranking = [...counts].sort((a, b) => b[1] - a[1] || chosen(b[0]) - chosen(a[0]));
+  ranking = tally(matches, ({ own }) => own).sort((a, b) => b[1] - a[1] || chosen(b[0]) - chosen(a[0]));
   drawFilters();
   byId("chart").replaceChildren();
-  moreBars();
-  showRange(0, PAGE);
+  moreBars(bars);
+  showRange(...range);
 }
-
-// One search is one step of the history, however many keys it took. Half-converted kana are not searched for.
-function search(event) {
-  if (event.isComposing) return;
-  const before = location.hash, continued = typing;
-  go({ ...view, q: byId("search").value }, continued);
-  typing = continued || location.hash !== before;
-}
-
-// Paper has no buttons, so it gets every matching document, whole, or else says what it lacks.
-let onScreen;
-function setPrinting(wanted) {
-  if (printing === wanted) return;
-  printing = wanted;
-  byId("printed").hidden = !printing || matches.length <= MOST_PRINTED;
-  if (printing) {
-    onScreen = { range: [from, to], nodes: [...byId("documents").children] };
-    const start = Math.max(0, Math.min(from, matches.length - MOST_PRINTED));
-    drawGroups(explore, MOST_PRINTED);
-    showRange(start, start + MOST_PRINTED);
-    byId("printed").textContent = say.printed(from + 1, to, matches.length);
-  } else {
-    setRange(...onScreen.range);
-    byId("documents").replaceChildren(...onScreen.nodes);
-  }
-}
-
-for (const doc of documents) {
-  doc.own = new Set(doc.keywords.map(([keyword]) => data.names[keyword]));
-  doc.mentioned = new Map(doc.topics.map(([topic, spans]) => [topics[topic], spans]));
-}
-drawOverview(explore);
-Object.assign(byId("search"), { placeholder: say.search, ariaLabel: say.search, oninput: search });
-byId("search").addEventListener("compositionend", search);
-Object.assign(byId("group"), { hidden: !groups.length, ariaLabel: data.by });
-for (const name of [say.allGroups(data.by), ...groups.map(({ group }) => groupName(group))]) byId("group").add(new Option(name));
-byId("group").onchange = ({ target }) => go({ ...view, group: groups[target.selectedIndex - 1]?.group });
-byId("clear").onclick = () => explore({});
-byId("back").onclick = (event) => (event.preventDefault(), scrollTo(0, 0), byId("topics").querySelector("button")?.focus({ preventScroll: true }));
-byId("more-chart").onclick = () => moreBars().focus();
-byId("more-documents").onclick = () => extend(from, to + PAGE);
-byId("earlier").onclick = () => extend(from - PAGE, to);
-byId("last").onclick = () => (showRange(matches.length - PAGE, matches.length), byId("documents").lastChild.focus());
-byId("first").onclick = () => (showRange(0, PAGE), showList());
-addEventListener("popstate", refresh);
-// The medium flips back and forth during one job. Following it then would let the browser count the pages of a short list.
-let inJob = false;
-addEventListener("beforeprint", () => setPrinting((inJob = true)));
-addEventListener("afterprint", () => setPrinting((inJob = false)));
-matchMedia("print").addEventListener("change", (media) => inJob || setPrinting(media.matches));
-refresh();
-if (location.hash.length > 1) showList();

@@ -6,30 +6,53 @@ function element(tag, className, ...children) {
   return node;
 }
 
-const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll("ς", "σ");
+// Width, case, accents and the many kinds of apostrophe and hyphen make no difference to a search.
+const LETTERS = { ς: "σ", ß: "ss", œ: "oe", æ: "ae", ø: "o", ł: "l", đ: "d", ı: "i" };
+const fold = (text) =>
+  text
+    .replace(/[’‘ʼ´`′]/g, "'")
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+|\p{Default_Ignorable_Code_Point}/gu, "")
+    .replace(/[‐–—−]/g, "-")
+    .replace(/[ςßœæøłđı]/g, (letter) => LETTERS[letter])
+    .normalize("NFC");
 
-// Latin words and numbers match whole, unless the term ends in *. A katakana word matches with or without its final ー.
-function patternOf(term) {
-  const open = term.length > 1 && term.endsWith("*"), word = open ? term.slice(0, -1) : term;
-  const kind = (character) => ["\\p{sc=Latin}", "\\d"].find((set) => new RegExp(set, "u").test(character));
+// A query is made of words, and of phrases in any language's quotation marks. The last quotation may still be open.
+const QUOTES = `"“”„«»‹›「」『』【】《》〈〉〝〟`;
+const TERM = new RegExp(`[${QUOTES}]([^${QUOTES}]*)([${QUOTES}]|$)|'(\\S.*?)'(?!\\S)|[^\\s${QUOTES}]+`, "gu");
+
+function termsOf(query) {
+  const terms = [...fold(query).matchAll(TERM)].map(([all, quoted, closed, single]) => ({
+    text: (quoted ?? single ?? all).trim(),
+    whole: Boolean(closed || single),
+  }));
+  return terms.filter(({ text }) => text);
+}
+
+// Where a script has spaces, a term matches the start of a word. Numbers, quoted phrases and words under `shortest`
+// letters match whole, so that AI does not find "aims". A katakana word matches with or without its final ー.
+function patternOf({ text, whole }, shortest) {
+  const starred = text.length > 1 && text.endsWith("*"), word = starred ? text.slice(0, -1) : text;
+  const kind = (character) => ["\\p{LC}", "\\d"].find((set) => new RegExp(set, "u").test(character));
   const [first, last] = [kind(word[0]), kind(word.at(-1))];
   const body = word
     .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+    .replace(/\s+|(?<=\p{L})-(?=\p{L})/gu, "[\\s-]+")
     .replace(/[ァ-ヺー]{3,}/g, (run) => (run.length === 3 && run.endsWith("ー") ? run : `${run.replace(/ー$/, "")}ー?`));
+  const open = starred || (!whole && last !== "\\d" && word.length >= shortest);
   const plural = last === "\\d" ? "" : word.length > 2 ? "(?:e?s)?" : "s?";
   const ending = !last ? "" : open ? `${last}*` : `${plural}(?!${last})`;
   return new RegExp(`${first ? `(?<!${first})` : ""}${body}${ending}`, "gu");
 }
 
-const patternsOf = (query) => fold(query).split(/\s+/).filter(Boolean).map(patternOf);
-
 // Where the patterns match, as offsets into the text as written, which folding can shorten or lengthen.
 function findAll(text, patterns) {
   if (!patterns.length) return [];
-  const starts = [], ends = [];
+  const starts = [], ends = [], folds = new Map();
   let folded = "";
-  for (const { 0: letter, index } of text.matchAll(/[^][\p{M}ﾞﾟ]*/gu)) {
-    folded += fold(letter);
+  for (const { 0: letter, index } of text.matchAll(/[^][\p{M}ﾞﾟ\u1160-\u11ff]*/gu)) {
+    folded += folds.get(letter) ?? folds.set(letter, fold(letter)).get(letter);
     while (starts.length < folded.length) starts.push(index), ends.push(index + letter.length);
   }
   const matches = patterns.flatMap((pattern) => [...folded.matchAll(pattern)]);

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Rows', 'EXCEL_ROWS', 'EXCEL_COLUMNS', 'EXCEL_CHARACTERS', 'encoded', 'separated', 'write_separated', 'excel_value',
-           'excel_runs', 'write_workbook']
+           'excel_runs', 'Percentage', 'write_workbook']
 
 # %% ../../../nbs/source/files/outputs/spreadsheets.ipynb #cfa9e581
 import codecs
@@ -78,7 +78,16 @@ def excel_runs(text: str) -> list[str]:
     return [_NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", run) for run in _LOOKALIKE.split(text)]
 
 # %% ../../../nbs/source/files/outputs/spreadsheets.ipynb #759a96bc
+class Percentage(float):
+    "A share that a workbook shows as a percentage."
+
+
 def _stored(sheet: Any, value: Any) -> Any:
+    if isinstance(value, Percentage):
+        from openpyxl.cell import WriteOnlyCell
+
+        (cell := WriteOnlyCell(sheet, float(value))).number_format = "0.0%"
+        return cell
     if not isinstance(value, str) or not (value[0] in "=#" or "_x" in value or _NOT_XML.search(value)):
         return value
     from openpyxl.cell import WriteOnlyCell
