@@ -113,6 +113,7 @@ def reading(
     if not paths and sys.stdin.isatty():
         raise ValueError("name a file or a folder to read, or try --sample")
     files = list_files(paths or [STDIN], messages.warn)
+    messages.paths = [*paths, *files]
     if args.output is not None:
         check_output(args.output, [*files, *option_files(args)])
     elif redirected := [path for path in files if is_file_of(sys.stdout, path)]:

@@ -25,6 +25,7 @@ class Messages:
         self.quiet, self.in_place = quiet, in_place
         self.faults = 0
         self.warnings: list[str] = []
+        self.paths: list[str] = []  # The inputs, which the warnings may name.
         self._done: Counter[str] = Counter()
         self._due = time.monotonic() + PATIENCE_SECONDS
         self._shown = 0

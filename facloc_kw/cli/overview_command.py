@@ -8,6 +8,7 @@ __all__ = ['source_name', 'report_for', 'with_k', 'run_overview', 'add_overview_
 # %% ../../nbs/source/cli/overview_command.ipynb #fd86e8dc
 import argparse
 import os
+import warnings
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
@@ -45,7 +46,8 @@ def report_for(args: argparse.Namespace, extractor: "Extractor", messages: Messa
     source = source_name(args.files + ["sample"] * args.sample)
     if args.where:
         source += f" ({', '.join(map(str, args.where))})"
-    return report_format(messages.warn, extractor=extractor, source=source, warnings=messages.warnings, **options)
+    options |= {"source": source, "paths": messages.paths, "warnings": messages.warnings}
+    return report_format(messages.warn, extractor=extractor, **options)
 
 
 def with_k(extractor: "Extractor", k: int = KEYWORDS) -> "Extractor":
@@ -115,7 +117,9 @@ def run_overview(args: argparse.Namespace) -> int:
         else:
             summary = _overview_of(records, extractor.replace(jobs=args.jobs), args, messages, "json" not in name)
             messages.clear()
-            write_overview(summary, name, out, plot=args.plot)
+            with warnings.catch_warnings():  # A picture warns of a missing font.
+                warnings.showwarning = lambda message, *_, **__: messages.warn(str(message))
+                write_overview(summary, name, out, plot=args.plot)
     if args.output:
         messages.note(f"wrote {args.output}")
     return int(messages.faults > 0)

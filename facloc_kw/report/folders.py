@@ -26,7 +26,7 @@ def _short_names(paths: Iterable[str]) -> dict[str, str]:
 
 def folder_remover(paths: Iterable[str], ids: Iterable[str] = ()) -> Callable[[str], str]:
     "A function that shortens the paths in an id or a message."
-    short = _short_names([*paths, *filter(_ABSOLUTE.match, ids)])
+    short = _short_names(list(paths) or filter(_ABSOLUTE.match, ids))
     if not short:
         return str
     folder = re.compile(rf"(?<![^\s'\"(])(?:{'|'.join(map(re.escape, sorted(short, key=len, reverse=True)))})")
