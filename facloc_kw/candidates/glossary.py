@@ -49,7 +49,7 @@ class PhraseList(NamedTuple):
 
     table: Table
     fronts: np.ndarray
-    pairs: np.ndarray  # The hashes of its two-letter words,
+    pairs: np.ndarray  # The hashes of its two-letter words, sorted,
     senses: np.ndarray  # and the senses that they may have in a text.
 
 
@@ -76,7 +76,7 @@ def sought_keys(phrases: Sequence[str], language: Language) -> np.ndarray:
     "The keys by which each phrase is searched for: its two identities, and that of its `uncased` tokens."
     return _read_both_ways(phrases, language)[2]
 
-
+# %% ../../nbs/source/candidates/glossary.ipynb #2f9ccd94
 @step
 def _bit(fronts: np.ndarray, value: np.uint64) -> tuple[int, int]:
     key = key_of(value)
@@ -116,7 +116,7 @@ def _prepared(phrases: tuple[str, ...], language: Language) -> PhraseList:
     at = at[tokens.end[at] - tokens.start[at] == 2]
     small = at[text.kind[tokens.start[at]] == LOWER]  # Tags are often typed small, so qt finds Qt.
     senses = np.append(tokens.sense[at], tokens.hash[small] + _CAPITALISED)
-    return PhraseList(sorted_table(keys, np.ones(len(keys), np.int32)), fronts, tokens.hash[at], senses)
+    return PhraseList(sorted_table(keys, np.ones(len(keys), np.int32)), fronts, np.sort(tokens.hash[at]), np.sort(senses))
 
 # %% ../../nbs/source/candidates/glossary.ipynb #d5c6ad72
 class Matches(NamedTuple):
@@ -128,6 +128,23 @@ class Matches(NamedTuple):
     end: np.ndarray
 
 
+@step
+def _has(values: np.ndarray, wanted: np.uint64) -> bool:
+    low, high = 0, len(values)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if values[middle] < wanted else (low, middle)
+    return low < len(values) and values[low] == wanted
+
+
+@step
+def _is_miscased(tokens: Tokens, at: int, last_kind: int, phrases: PhraseList) -> bool:
+    'Listing IT or WHO must not make keywords of "it" and "who". Nor is MG a match for Mg.'
+    if last_kind == LOWER and IS_GRAMMAR[tokens.tag[at]]:
+        return True
+    return _has(phrases.pairs, tokens.hash[at]) and not _has(phrases.senses, tokens.sense[at])
+
+# %% ../../nbs/source/candidates/glossary.ipynb #7e77cbc0
 @kernel
 def _search(text: Text, tokens: Tokens, phrases: PhraseList, found: np.ndarray) -> int:
     chars, kind, starts, ends = text.chars, text.kind, tokens.start, tokens.end
@@ -149,32 +166,31 @@ def _search(text: Text, tokens: Tokens, phrases: PhraseList, found: np.ndarray) 
                     ):
                         if piece == starts[last] and end == ends[last]:
                             more, power = tokens.sense[last], tokens.sense_power[last]
+                            more = tokens.hash[last] if more - tokens.hash[last] == _CAPITALISED else more
                         else:
                             more, power = word_hash(chars, kind, wide(piece), wide(end))
                         value = before * power + more
                         ends_well = end == ends[last] or kind[end - 1] == HIRAGANA
                         fits = power != 1 and ends_well and (start == starts[first] or end - start >= 4)
                         if fits and _is_front(fronts, value) and find(keys, buckets, shift, key_of(value)) >= 0:
-                            if n < len(found):
-                                found[n, 0], found[n, 1], found[n, 2], found[n, 3] = first, last, start, end
-                            n += 1
+                            if n < found.shape[1]:
+                                found[0, n], found[1, n], found[2, n], found[3, n] = first, last, start, end
+                            n += first != last or not _is_miscased(tokens, first, kind[end - 1], phrases)
                     last += 1
     return n
+
+# %% ../../nbs/source/candidates/glossary.ipynb #e2e50bb4
+_NO_MATCHES = Matches(*np.empty((4, 0), np.int32))
 
 
 def search(text: Text, tokens: Tokens, phrases: tuple[str, ...], language: Language) -> Matches:
     "Every place where one of `phrases` stands, overlapping or not, in order."
     if not phrases:
-        return Matches(*np.empty((4, 0), np.int32))
-    listed, found = _prepared(phrases, language), np.empty((len(tokens.tag), 4), np.int32)
-    while (n := _search(text, uncased(tokens), listed, found)) > len(found):
-        found = np.empty((n, 4), np.int32)
-    first, last, _, end = found[:n].T
-    # Listing IT or WHO must not make keywords of "it" and "who".
-    grammar = (first == last) & (text.kind[end - 1] == LOWER) & IS_GRAMMAR[tokens.tag[first]]
-    is_pair = (first == last) & np.isin(tokens.hash[first], listed.pairs)
-    miscased = is_pair & ~np.isin(tokens.sense[first], listed.senses)  # Nor is MG a match for Mg.
-    return Matches(*found[:n][~grammar & ~miscased].T.copy())
+        return _NO_MATCHES
+    listed, found = _prepared(phrases, language), np.empty((4, len(tokens.tag)), np.int32)
+    while (n := _search(text, tokens, listed, found)) > found.shape[1]:
+        found = np.empty((4, n), np.int32)
+    return Matches(found[0, :n], found[1, :n], found[2, :n], found[3, :n]) if n else _NO_MATCHES
 
 
 def ragged(matches: Matches, tokens: Tokens) -> np.ndarray:

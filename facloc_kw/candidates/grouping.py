@@ -73,7 +73,7 @@ def _group(text: Text, tokens: Tokens, held: np.ndarray, holder: np.ndarray, out
             owner[occurrence] = holder[as_written]
         bounds[document + 1] = n
 
-
+# %% ../../nbs/source/candidates/grouping.ipynb #45fffda9
 def _table_for(stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     edges = stretches.tolist()
     holder = np.empty(4 << max(map(sub, edges[1:], edges)).bit_length(), np.int32)

@@ -80,6 +80,8 @@ def _prepared(synonyms: Synonyms, language: Language) -> tuple[Tokens, np.ndarra
 def _named(text: Text, tokens: Tokens, names: Phrases, language: Language) -> tuple[Tokens, np.ndarray, np.ndarray]:
     "Tokens in which each of `names` is a single noun, the places of those nouns, and which name each is."
     matches = search(text, tokens, names, language)
+    if not len(matches.first):
+        return tokens, matches.first, matches.first
     tokens, loose = fuse(text, tokens, matches), fuse(text, uncased(tokens), matches)
     places = np.isin(tokens.start, matches.start).nonzero()[0].astype(np.int32)
     which = listed_at(text, (tokens, loose), Occurrences(places, places), names, language)

@@ -80,20 +80,10 @@ def _pick(fits: np.ndarray, wanted: np.uint64, outcomes: np.ndarray, given: np.n
         out[at] = out[at] & outcome >> 8 | given[at] & outcome >> 16 | outcome & 255
 
 # %% ../../nbs/source/languages/rules.ipynb #d41d2cfc
-class _Tables(NamedTuple):
-    "Each array has a row for every sixty-four rules."
-
-    masks: np.ndarray
-    outcomes: np.ndarray
-    sets: np.ndarray  # The bits of each set's rules.
-
-
-class Grammar:
-    "Sets of rules, one a line, the lists of words that they name, and any outcomes that are no tag or role."
-
+class _RuleSets:
     def __init__(self, lists: Mapping[str, str], outcomes: Mapping[str, int] | None = None, **rules: str) -> None:
         self._outcomes = {**vars(t), "KEEP": KEEP, "NOTHING": 0, **(outcomes or {})}
-        self.lists, self._tables = lists, dict[tuple[str, ...], _Tables]()
+        self.lists, self._tables = lists, dict[tuple[str, ...], "_Tables"]()
         self.rules = {
             name: [rule.split(" -> ") for line in text.splitlines() if (rule := line.partition("  # ")[0].strip())]
             for name, text in rules.items()
@@ -120,6 +110,18 @@ class Grammar:
         words = self.lists[name[1:]].split() if name[0] == "$" else [name.removeprefix("'")]
         accepted[[numbers[word] for word in words]] = True
         return slice(_FIRST_WORD, None), accepted
+
+# %% ../../nbs/source/languages/rules.ipynb #6c9c5242
+class _Tables(NamedTuple):
+    "Each array has a row for every sixty-four rules."
+
+    masks: np.ndarray
+    outcomes: np.ndarray
+    sets: np.ndarray  # The bits of each set's rules.
+
+
+class Grammar(_RuleSets):
+    "Sets of rules, one a line, the lists of words that they name, and any outcomes that are no tag or role."
 
     def _tabulate(self, rules: list[list[str]]) -> tuple[np.ndarray, np.ndarray]:
         rows, meeting = _FIRST_WORD + len(self._words[1]) + 1, cache(self._meeting)

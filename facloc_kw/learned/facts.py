@@ -54,8 +54,7 @@ class _Places:
             analysis.tokens,
             analysis.candidates,
         )
-        self.usage, self.uses = analysis.usage.phrases, analysis.usage.phrases.T
-        self.count = self.uses[u.COUNT]
+        self.usage, self.uses, self.count = (uses := analysis.usage.phrases), uses.T, uses[:, u.COUNT]
         # For each document, the tokens at which its title and its text start, and at which it stops.
         self.parts = parts = self.tokens.bounds
         self.title, self.body, self.stop = parts[:-1:2], parts[1::2], parts[2::2]

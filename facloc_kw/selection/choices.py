@@ -13,10 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..batches import Analysis, Finder
-from ..candidates import locate
+from ..candidates import Candidates
 from ..candidates.segmentation import Passages
 from ..candidates.spelling import Speller
-from ..compiled import without_collections
+from ..characters import Text
+from ..compiled import kernel, without_collections
+from ..languages.tokens import Tokens
 from ..opinions.candidates import Said
 from ..parallel import cached_property
 from ..programs import BARRED, Solutions
@@ -121,13 +123,23 @@ class Choices:
         return keywords, self.earned[clients].tolist()
 
 # %% ../../nbs/source/selection/choices.ipynb #57b2ea3b
+@kernel
+def _list_occurrences(text: Text, tokens: Tokens, found: Candidates, place: np.ndarray, out: np.ndarray) -> int:
+    n = 0
+    for document in range(len(found.stretches) - 1):
+        for at in range(found.stretches[document], found.stretches[document + 1]):
+            if place[found.owner[at]] >= 0:
+                part = 2 * document + (found.first[at] >= tokens.bounds[2 * document + 1])
+                origin = text.start[text.bounds[part] - 1] + 1 if part else 0  # After the break that ends the last part.
+                start, end = text.start[tokens.start[found.first[at]]], text.end[tokens.end[found.last[at]] - 1]
+                out[n, 0], out[n, 1], out[n, 2], out[n, 3] = place[found.owner[at]], part, start - origin, end - origin
+                n += 1
+    return n
+
+
 def _occurrences(analysis: Analysis, place: np.ndarray) -> np.ndarray:
-    text, tokens, found = analysis.text, analysis.tokens, analysis.candidates
-    which = (place >= 0).take(found.owner).nonzero()[0]
-    part = tokens.bounds.searchsorted(found.first[which], "right") - 1
-    origins = text.start[text.bounds[:-1] - 1] + 1  # Just after the line break that closes the part before.
-    origins[0] = 0
-    return np.vstack([place[found.owner[which]], part, locate(text, tokens, found, which) - origins[part]], dtype="i4")
+    rows = np.empty((len(analysis.candidates.owner), 4), np.int32)
+    return rows[: _list_occurrences(analysis.text, analysis.tokens, analysis.candidates, place, rows)].T.copy()
 
 
 def _stretches(analysis: Analysis, passages: Passages) -> np.ndarray:
@@ -140,12 +152,13 @@ def _stretches(analysis: Analysis, passages: Passages) -> np.ndarray:
     ends = np.where(stop == tokens.bounds[2 * document + 2], end, np.roll(starts, -1))
     return np.vstack([document, starts - origin, ends - origin])
 
-
+# %% ../../nbs/source/selection/choices.ipynb #1c799c70
 def choices_of(analysis: Analysis, posed: Posed, solutions: Solutions, finder: Finder) -> Choices:
     "What the solver chose for the documents of an analysis."
     found, gains, chosen = analysis.candidates, posed.gains, solutions.chosen.nonzero()[0]
     chosen = chosen[np.lexsort((-gains[chosen], found.bounds.searchsorted(chosen, "right")))]
-    place = np.full(len(gains) + 1, -1, np.int32)  # The extra entry answers for the assignment -1.
+    place = np.empty(len(gains) + 1, np.int32)  # The extra entry answers for the assignment -1.
+    place.fill(-1)
     place[chosen] = np.arange(len(chosen))
     return Choices(
         analysis.language.code, analysis.places, analysis.spell, finder.identities,

@@ -8,7 +8,8 @@ __all__ = ['FIELDS', 'Keyword', 'keywords_of']
 # %% ../../nbs/source/selection/keywords.ipynb #98d513ad
 from dataclasses import dataclass, fields
 from operator import attrgetter
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, cast
 
 from ..candidates.glossary import phrase_keys
 from ..languages import LANGUAGES, detect
@@ -42,14 +43,10 @@ class Keyword(_FromChoices):
         if name == "key":  # The keyword was made by hand.
             return phrase_keys([self.text], LANGUAGES[detect(self.text) or "en"])[0, 0].item()
         if name == "_opinion":
-            opinions = self._choices.opinions if hasattr(self, "_choices") else None
+            opinions = self._choices.opinions
             return opinions[self._place] if opinions else None
         if name == "passages":
-            return self._choices.passages_of(self._place) if hasattr(self, "_choices") else []
-        if name == "represents":
-            return self._choices.represents[self._place]
-        if name in ("title_spans", "spans"):
-            return self._choices.spans[2 * self._place + (name == "spans")]
+            return self._choices.passages_of(self._place)
         raise AttributeError(f"a keyword has no attribute {name!r}")
 
     @property
@@ -73,6 +70,22 @@ class Keyword(_FromChoices):
 
 FIELDS = [field.name for field in fields(Keyword)]
 _values = attrgetter(*FIELDS)
+
+# %% ../../nbs/source/selection/keywords.ipynb #c739abb6
+def _in_table(table: str, rows_each: int, row: int) -> property:
+    of = attrgetter(f"_choices.{table}")
+
+    def put(keyword: Any, value: Any) -> None:
+        if not hasattr(keyword, "_choices"):
+            keyword._choices = SimpleNamespace(spans=[[], []], represents=[[]], opinions=None, passages_of=lambda _: [])
+            keyword._place = 0
+        of(keyword)[rows_each * keyword._place + row] = value
+
+    return property(lambda keyword: of(keyword)[rows_each * keyword._place + row], put)
+
+
+for _name, *_where in ("title_spans", "spans", 2, 0), ("spans", "spans", 2, 1), ("represents", "represents", 1, 0):
+    setattr(Keyword, _name, _in_table(*cast(Any, _where)))
 
 # %% ../../nbs/source/selection/keywords.ipynb #acdeb050
 def keywords_of(choices: Choices) -> list[Keyword]:

@@ -12,12 +12,13 @@ from functools import lru_cache
 import numpy as np
 
 from ..batches import Analysis, Finder
-from ..candidates import Occurrences
+from ..candidates import Candidates, Occurrences
 from ..candidates.glossary import is_symbol, ragged, search, uncased
 from ..candidates.relations import Abbreviations
 from ..candidates.spelling import Speller
 from ..candidates.synonyms import Phrases, listed_at, numbered
 from ..characters import fold
+from ..compiled import kernel
 from ..corpus.spellings import commonest
 from ..hashing import Table, look_up
 from ..languages import Language
@@ -35,27 +36,50 @@ def _numbers(phrases: Phrases, language: Language, identities: Callable[..., np.
 
 def _matches(analysis: Analysis, phrases: Phrases) -> Occurrences:
     matches = search(analysis.text, analysis.tokens, phrases, analysis.language)
-    whole = ~ragged(matches, analysis.tokens)
+    whole = ~ragged(matches, analysis.tokens) if len(matches.first) else slice(0)
     return Occurrences(matches.first[whole], matches.last[whole])
 
 
-def listed_as(analysis: Analysis, phrases: Phrases, finder: Finder) -> np.ndarray:
-    "For each candidate, its place in `phrases`, or -1."
-    found, matches, language = analysis.candidates, _matches(analysis, phrases), analysis.language
+@kernel
+def _find_owners(found: Candidates, matches: Occurrences, match_at: np.ndarray, owners: np.ndarray) -> None:
+    "Write the candidate that stands at each match, or -1."
+    for match in range(len(owners) - 1, -1, -1):
+        match_at[matches.first[match]], owners[match] = match + 1, -1
+    for at in range(len(found.owner)):
+        match = match_at[found.first[at]] - 1
+        while 0 <= match < len(owners) and matches.first[match] == found.first[at]:
+            if matches.last[match] == found.last[at] and owners[match] < 0:
+                owners[match] = found.owner[at]
+            match += 1
+
+
+def listed_as(analysis: Analysis, phrases: Phrases, finder: Finder, matches: Occurrences | None = None) -> np.ndarray:
+    "For each candidate, its place in `phrases`, or -1. `matches` are where they stand, if that is known."
+    found, tokens, language = analysis.candidates, analysis.tokens, analysis.language
     places = look_up(_numbers(phrases, language, finder.identities), found.identity) - 1
-    spans = (where.first.astype(np.int64) << 32 | where.last for where in (found, matches))
-    _, occurrence, match = np.intersect1d(*spans, return_indices=True)
-    standing = listed_at(analysis.text, (analysis.tokens, uncased(analysis.tokens)), matches, phrases, language)
-    unplaced = places[owner := found.owner[occurrence]] < 0
-    places[owner[unplaced]] = standing[match[unplaced]]
+    matches = matches or _matches(analysis, phrases)
+    if len(matches.first) and len(places):
+        _find_owners(found, matches, np.zeros(len(tokens.tag), np.int32), owners := np.empty_like(matches.first))
+        if len(unplaced := ((owners >= 0) & (places.take(owners) < 0)).nonzero()[0]):
+            standing = listed_at(analysis.text, (tokens, uncased(tokens)), matches, phrases, language)
+            places[owners[unplaced]] = standing[unplaced]
     return places
 
 # %% ../../nbs/source/selection/steering.ipynb #07b9409a
+@kernel
+def _mark_outside(found: Candidates, places: Occurrences, reach: np.ndarray, outside: np.ndarray) -> None:
+    for at in range(len(places.first)):
+        reach[places.first[at]] = max(reach[places.first[at]], places.last[at] + 1)
+    for token in range(1, len(reach)):
+        reach[token] = max(reach[token], reach[token - 1])
+    for at in range(len(found.owner)):
+        outside[found.owner[at]] |= reach[found.first[at]] <= found.last[at]
+
+
 def _only_inside(analysis: Analysis, places: Occurrences) -> np.ndarray:
-    found, reach = analysis.candidates, np.full(len(analysis.tokens.tag), -1)
-    np.maximum.at(reach, places.first, places.last)
-    outside = np.maximum.accumulate(reach)[found.first] < found.last
-    return np.bincount(found.owner[outside], minlength=len(found.key)) == 0
+    outside = np.zeros(len(analysis.candidates.key), bool)
+    _mark_outside(analysis.candidates, places, np.zeros(len(analysis.tokens.tag), np.int32), outside)
+    return ~outside
 
 
 def excluded_by(analysis: Analysis, settings: Settings) -> np.ndarray:
@@ -63,8 +87,10 @@ def excluded_by(analysis: Analysis, settings: Settings) -> np.ndarray:
     found, lists = analysis.candidates, settings.lists.read_in(analysis.language)
     excluded = np.zeros(len(found.key), bool)
     if lists.exclude:
-        excluded |= listed_as(analysis, lists.exclude, settings.units.finder) >= 0
-        excluded |= _only_inside(analysis, _matches(analysis, lists.exclude))
+        matches = _matches(analysis, lists.exclude)
+        excluded = listed_as(analysis, lists.exclude, settings.units.finder, matches) >= 0
+        if len(matches.first):
+            excluded |= _only_inside(analysis, matches)
     phrases = speller(analysis, settings)(np.arange(len(excluded))) if lists.patterns else []
     for pattern in lists.patterns:
         hits, whole = [at for at, phrase in enumerate(phrases) if pattern.search(phrase)], np.zeros_like(excluded)
@@ -142,6 +168,8 @@ def favoured(analysis: Analysis, seeds: Phrases, gains: np.ndarray) -> np.ndarra
     if not seeds or not len(gains):
         return gains
     found, matches = analysis.candidates, _matches(analysis, seeds)
+    if not len(matches.first):
+        return gains
     np.minimum.at(nearest_end := np.full(len(analysis.tokens.tag), np.inf), matches.first, matches.last)
     holds = np.minimum.accumulate(nearest_end[::-1])[::-1][found.first[found.debut]] <= found.last[found.debut]
     positive = np.maximum(gains, 0)
@@ -150,6 +178,8 @@ def favoured(analysis: Analysis, seeds: Phrases, gains: np.ndarray) -> np.ndarra
 # %% ../../nbs/source/selection/steering.ipynb #7c0b4b4e
 def bar_lesser_names(defined: Abbreviations, gains: np.ndarray, state: np.ndarray) -> None:
     "Of each abbreviation and its long form, bar the lesser."
+    if not len(defined.long):
+        return
     columns = defined.long, defined.short, gains[defined.long], gains[defined.short]
     pairs = sorted(zip(*(column.tolist() for column in columns), strict=True), key=lambda pair: -pair[2])
     for long, short, long_gain, short_gain in pairs:

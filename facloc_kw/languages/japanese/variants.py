@@ -7,10 +7,12 @@ __all__ = ['plain_spelling', 'join_variants', 'mend_japanese']
 
 # %% ../../../nbs/source/languages/japanese/variants.ipynb #e98a2d14
 import re
+from typing import Any
 
 import numpy as np
 
 from ...characters import Text
+from ...compiled import kernel, on_arrays, step
 from ...hashing import BASE
 from ..commonness import common_words
 from .names import POLITE, VARIANT
@@ -51,24 +53,39 @@ def _senses_of(text: Text, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     return np.array(senses, np.uint64)
 
 
+@step
+def _slot(name: Any) -> Any:
+    return (name >> 32 ^ name >> 21) & _SLOTS - 1
+
+# %% ../../../nbs/source/languages/japanese/variants.ipynb #38593439
+@kernel
+def _recall(text: Text, tokens: Tokens, clues: np.ndarray, remembered: np.ndarray, unknown: np.ndarray) -> int:
+    "Give tokens the senses that are remembered. List the place and the name of each of the others, and count them."
+    n = 0
+    for at in range(len(clues)):
+        if clues[at] == POLITE:
+            tokens.sense[at], tokens.sense_power[at] = 0, 1
+        elif clues[at] >= VARIANT:
+            # A key forgets some long vowels and kana, so the length and the last letter help to name the spelling.
+            name = tokens.key[at] ^ (tokens.end[at] - tokens.start[at] << 21 | text.chars[tokens.end[at] - 1])
+            known = remembered[_slot(name)]
+            if known[0] == np.uint64(name):
+                tokens.sense[at], tokens.sense_power[at] = known[1], known[2]
+            else:
+                unknown[0, n], unknown[1, n], n = at, name, n + 1
+    return n
+
+
 def join_variants(text: Text, tokens: Tokens, clues: np.ndarray) -> None:
     "Give the variants of a word one sense."
-    polite, places = (clues == POLITE).nonzero()[0], (clues >= VARIANT).nonzero()[0]
-    tokens.sense[polite], tokens.sense_power[polite] = 0, 1
-    # A key forgets some long vowels and kana, so the length and the last letter help to name the spelling.
-    end = tokens.end.take(places)
-    names = tokens.key.take(places) ^ (end - tokens.start.take(places) << 21 | text.chars.take(end - 1))
-    slots, names = (names >> 32 ^ names >> 21) & _SLOTS - 1, names.view(np.uint64)
     with _LOCK:
-        known = _REMEMBERED.take(slots, axis=0)
-    new = (known[:, 0] != names).nonzero()[0]
-    if len(new):
-        _, once, again = np.unique(names[new], return_index=True, return_inverse=True)
-        senses = _senses_of(text, tokens.start[places[new[once]]], end[new[once]])
-        known[new, 0], known[new, 1:] = names[new], senses[again]
+        n = _recall(text, tokens, clues, _REMEMBERED, unknown := np.empty((2, len(clues)), np.int64))
+    if n:
+        places, (names, once, again) = unknown[0, :n], np.unique(unknown[1, :n], True, True)
+        senses = _senses_of(text, tokens.start[places[once]], tokens.end[places[once]])
+        tokens.sense[places], tokens.sense_power[places] = senses[again].T
         with _LOCK:
-            _REMEMBERED[slots[new]] = known[new]
-    tokens.sense[places], tokens.sense_power[places] = known[:, 1], known[:, 2]
+            _REMEMBERED[on_arrays(_slot)(names)] = np.column_stack([names.view(np.uint64), senses])
 
 # %% ../../../nbs/source/languages/japanese/variants.ipynb #ed539e87
 def mend_japanese(line: str, following: str) -> int:
