@@ -116,7 +116,8 @@ def _prepared(phrases: tuple[str, ...], language: Language) -> PhraseList:
     at = at[tokens.end[at] - tokens.start[at] == 2]
     small = at[text.kind[tokens.start[at]] == LOWER]  # Tags are often typed small, so qt finds Qt.
     senses = np.append(tokens.sense[at], tokens.hash[small] + _CAPITALISED)
-    return PhraseList(sorted_table(keys, np.ones(len(keys), np.int32)), fronts, np.sort(tokens.hash[at]), np.sort(senses))
+    pairs = np.sort(tokens.hash[at])
+    return PhraseList(sorted_table(keys, np.ones(len(keys), np.int32)), fronts, pairs, np.sort(senses))
 
 # %% ../../nbs/source/candidates/glossary.ipynb #d5c6ad72
 class Matches(NamedTuple):
