@@ -129,12 +129,16 @@ def test_a_stray_byte_costs_one_row():
         ("배터리가 너무 빨리 닳아요.", "cp949"),
         ("电池不耐用，快递太慢了。", "gbk"),
         ("電池不耐用，快遞太慢了。", "big5"),
+        ("朱镕基说电池不耐用，快递太慢了，退款20€。", "gb18030"),
+        ("Il a dit «\xa0l’œuvre est un été\xa0» et «\xa0œuf à côté…\xa0»", "cp1252"),
+        ("„Über die Größe“ sagte er nichts – schön!", "cp1252"),
+        ("¿¿¿Qué pasó??? La habitación es pequeña. ATENÇÃO: informações", "cp1252"),
+        ("The pump failed in the night and nobody came to look. " * 9 + "配送が遅い", "euc_jp"),
     ],
 )
-def test_other_encodings_are_refused_until_they_are_named(text, encoding):
-    with pytest.raises(ValueError, match="--encoding"):
-        read("a.txt", text.encode(encoding))
-    assert texts("a.txt", encoding=encoding) == ([text], "")
+def test_encodings_of_other_countries(text, encoding):
+    assert texts("a.txt", text.encode(encoding)) == texts("a.txt", encoding=encoding) == ([text], "")
+    assert texts("a.csv", f"id,text\r\n1,{text}\r\n".encode(encoding)) == ([text], "")
 
 
 def test_jis_with_circled_digits():
@@ -216,7 +220,7 @@ def test_pages_keep_their_prose(html):
 
 
 def test_a_page_that_is_mostly_passed_over_says_so():
-    assert "passed over" in texts("a.html", "<main>Lunch</main><p>" + "Grilled salmon with lemon. " * 9)[1]
+    assert "passed over" in texts("a.html", "<main>Lunch</main><aside hidden>" + "Grilled salmon with lemon. " * 9)[1]
 
 
 def test_workbook_cells_and_sheets():

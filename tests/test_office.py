@@ -16,7 +16,7 @@ from docx.shared import Pt
 
 from facloc_kw import extract, read_documents
 from facloc_kw.files import packages
-from facloc_kw.files.documents import pdf
+from facloc_kw.files.documents import pdf_pages
 
 FIXTURES = Path(__file__).parent / "fixtures" / "office"
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -34,9 +34,9 @@ def read(name, content=None, **options):
     return document["title"], document["text"]
 
 
-@pytest.mark.parametrize("name", ["ja_columns", "ja_vertical", "en_columns"])
+@pytest.mark.parametrize("name", ["ja_columns", "ja_vertical", "en_columns", "ja_tiers", "ja_tiers_by_row"])
 def test_text_word_and_pdf_agree(name):
-    "LibreOffice set each model-written text, with a running head and page numbers, over several pages."
+    "Model-written texts, set over several pages by LibreOffice, and in three tiers by ReportLab."
     title, _, text = (FIXTURES / f"{name[:2]}.txt").read_text("utf-8").strip().partition("\n\n")
     document = docx.Document()
     document.add_heading(title, 0)
@@ -75,7 +75,7 @@ def test_pdf_heads_that_change_with_the_chapter_and_cells():
         return [*head, *column(f"The {chapter} needs a yearly check by a trained engineer.", 60, 100), *cells]
 
     title, text = read("a.pdf", drawn(page(1, "pump"), page(2, "valve"), page(3, "fan"), Title="Plant manual"))
-    assert title == "Plant manual" and "Chapter" not in text and "/ 3" not in text
+    assert title == "" and "Chapter" not in text and "/ 3" not in text
     assert text.split("\n\n")[:3] == [
         "The pump needs a yearly check by a trained engineer.",
         "Compressor",
@@ -127,7 +127,7 @@ def test_slides_that_are_named_as_a_word_file():
 
 def test_limits(monkeypatch):
     many = pypdfium2.PdfDocument.new()
-    for _ in range(pdf.MAX_PAGES + 1):
+    for _ in range(pdf_pages.MAX_PAGES + 1):
         many.new_page(10, 10).close()
     many.save("a.pdf")
     with pytest.raises(ValueError, match="5,001 pages, and the limit"):
@@ -171,7 +171,10 @@ def test_word_titles_and_merged_cells():
     assert read("a.docx") == ("点検報告", "冷凍設備")
     document.core_properties.title = "四月の点検"
     document.save("a.docx")
-    assert read("a.docx") == ("四月の点検", "点検報告\n\n冷凍設備")
+    assert read("a.docx") == ("点検報告", "冷凍設備")
+    document.core_properties.title = "冷凍設備"
+    document.save("a.docx")
+    assert read("a.docx") == ("冷凍設備", "点検報告")
 
 
 def test_slides_with_groups_tables_and_a_hidden_one():

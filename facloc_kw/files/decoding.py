@@ -14,15 +14,16 @@ from typing import Any, BinaryIO, TextIO
 
 # %% ../../nbs/source/files/decoding.ipynb #bf6292e7
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-ENCODINGS += ["cp932", "euc_jis_2004", "iso2022_jp_2"]
+ENCODINGS += ["cp932", "iso2022_jp_2"]
+_LOOK_ALIKE = ["euc_jis_2004", "cp949", "gb18030", "big5hkscs"]
 HEAD_BYTES = 1_000_000
-_FOREIGN = ["cp949", "gb18030", "big5hkscs"]
-_HALF_WIDTH = re.compile(rb"(?<![\x80-\xff])[\xa6-\xdf]{3,}+(?![\x80-\xa0\xe0-\xff])")
-_RARE = rb"[\x81-\x84\x86-\x90\x98\x9a-\x9f]"  # Daggers and the like, which begin kana and kanji in CP932.
+_HALF_WIDTH = re.compile(rb"(?<![\x80-\xff])(?!(.)\1\1)[\xa6-\xdf]{3,}+(?![\x80-\xa0\xe0-\xff])")
+_RARE = rb"[\x81-\x83\x86-\x8b\x8d-\x90\x98\x9a\x9b\x9d-\x9f]"  # Daggers and the like, which begin kana and kanji in CP932.
 _NOT_WESTERN = re.compile(
-    rb"[\xc2\xc3][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}|%s[\x80-\xff]|[\x80-\xff]%s" % (_RARE, _RARE)
+    rb"\xc2[\xa1-\xbf]|\xc3[\xa0-\xbf]|\xe2\x80[\x80-\xbf]|(?:[\xe3-\xef][\x80-\xbf]{2}){2}"  # UTF-8.
+    rb"|%s[\x80-\xff]|[\x80-\xff]%s|(?!(.)\1)[\xa1-\xaa\xac-\xba\xbc-\xfe]{4}" % (_RARE, _RARE)
 )
-_NAME_IT = "save it as UTF-8, or name its encoding, as in --encoding cp932 (or utf-8, euc-jp, iso-2022-jp, utf-16-le)"
+_NAME_IT = "save it as UTF-8, or name its encoding, as in --encoding cp932 (or euc-jp, iso-2022-jp, gbk, big5, cp949)"
 
 
 def _detected(head: bytes) -> str:
@@ -32,26 +33,29 @@ def _detected(head: bytes) -> str:
     found = chardet.detect(
         head,
         max_bytes=HEAD_BYTES,
-        include_encodings=ENCODINGS + _FOREIGN + ([] if kana or _NOT_WESTERN.search(head) else ["cp1252"]),
+        include_encodings=ENCODINGS + _LOOK_ALIKE + ([] if kana or _NOT_WESTERN.search(head) else ["cp1252"]),
         no_match_encoding="cp932" if kana else "utf-8",
         compat_names=False,
     )
     encoding = found["encoding"]
     if encoding is None:
         raise ValueError(f"this is a binary file, or text in an unknown encoding. If it is text, {_NAME_IT}")
-    if encoding in _FOREIGN or (encoding == "euc_jis_2004" and found["confidence"] < 0.05):
-        raise ValueError(f"its encoding cannot be told, and may be Korean or Chinese ({encoding}?): {_NAME_IT}")
+    if encoding in _LOOK_ALIKE and found["confidence"] < 0.04:
+        raise ValueError(f"its encoding cannot be told ({encoding}?): {_NAME_IT}")
     return encoding.replace("ascii", "utf-8")
 
 # %% ../../nbs/source/files/decoding.ipynb #ae448232
 # Stands for bytes that are not valid in the encoding. No decoder yields a lone surrogate, so it is never real text.
 UNDECODABLE = "\udcff"
+_WINDOWS_ROWS = (0x2D, 0x79, 0x7A, 0x7B, 0x7C)
 
 
 def _marked(error: Any) -> tuple[str, int]:
-    pair = error.object[error.start : error.end]
-    if error.encoding.startswith("iso2022") and len(pair) == 2 and pair[0] == 0x2D:  # The row of ① and ㈱ in JIS mail.
-        return bytes(byte | 0x80 for byte in pair).decode("euc_jis_2004", "facloc_kw.mark"), error.end
+    pair = error.object[error.start : error.start + 2]
+    if error.encoding.startswith(("iso2022_jp", "euc_jp")) and len(pair) == 2 and pair[0] & 0x7F in _WINDOWS_ROWS:
+        lead, trail = divmod(((pair[0] & 0x7F) - 0x21) * 94 + (pair[1] & 0x7F) - 0x21, 188)
+        shifted = bytes([lead + (0x81 if lead < 0x1F else 0xC1), trail + (0x40 if trail < 0x3F else 0x41)])
+        return shifted.decode("cp932", "facloc_kw.mark"), error.start + 2
     return UNDECODABLE, error.end
 
 
@@ -68,12 +72,19 @@ class _Replayed(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         return self.head.readinto(buffer) or self.rest.readinto1(buffer)  # type: ignore[attr-defined]
 
+# %% ../../nbs/source/files/decoding.ipynb #e9516a9a
+_SUPERSETS = {"shift_jis": "cp932", "iso2022_jp": "iso2022_jp_ext", "gbk": "gb18030", "big5": "big5hkscs"}
+_SUPERSETS |= {"euc_kr": "cp949", "utf-8": "utf-8-sig"}
+
 
 def codec_name(encoding: str) -> str:
-    "The codec for an encoding as people name it. What Windows calls Shift_JIS has more characters, such as ① and 髙."
-    name = "cp932" if encoding.lower() in ("windows-31j", "x-sjis") else codecs.lookup(encoding).name
-    supersets = {"shift_jis": "cp932", "euc_jp": "euc_jis_2004", "iso2022_jp": "iso2022_jp_ext", "utf-8": "utf-8-sig"}
-    return supersets.get(name, name)
+    "The codec for an encoding as people name it. An unknown name is a LookupError."
+    import webencodings
+
+    labelled = webencodings.lookup(encoding)
+    is_usable = labelled and not labelled.name.startswith(("utf-16", "replacement", "x-user"))  # Python reads the BOM.
+    name = (labelled.codec_info if is_usable else codecs.lookup(encoding)).name
+    return _SUPERSETS.get(name, name)
 
 
 def decoded(source: BinaryIO, encoding: str | None = None) -> TextIO:

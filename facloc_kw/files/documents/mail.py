@@ -8,82 +8,108 @@ __all__ = ['MAX_MAIL_BYTES', 'read_mail']
 # %% ../../../nbs/source/files/documents/mail.ipynb #d9eb7c10
 import io
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 from ...documents import MAX_CHARACTERS
 from ..articles import Article, counted, paragraphs, some_of
-from ..decoding import UNDECODABLE, decoded, read_whole
+from ..decoding import UNDECODABLE, UNDECODABLE_CAUSE, codec_name, decoded, read_whole
+from .mail_replies import own_words
 from .web_pages import html_article
 
-# %% ../../../nbs/source/files/documents/mail.ipynb #11306671
-_HEADER = r"(?:From|Sent|Date|To|Cc|Subject|差出人|送信者|送信日時|日時|日付|宛先|件名) ?[:：].*\n"
-_RULE = r"(?:-{2,} ?(?:Original Message|Forwarded message|元のメッセージ|転送メッセージ) ?-{2,}\n+|_{20,}\n+)"
-_EARLIER_MAIL = re.compile(rf"^(?:{_RULE}(?:{_HEADER}\n?)+|(?=From|差出人|送信者)(?:{_HEADER}\n?){{3,}})", re.M | re.I)
-_WHO_WROTE = (
-    r"(?:On .{5,200}(?:\n.{0,100})?wrote:|\d{4}[年/] ?\d.{4,200}[:：]"
-    r"|.{0,200}(?:wrote|writes|書きました|のメール|@[\w.-]+>) ?[:：])"
-)
-_QUOTED = re.compile(rf"^(?:{_WHO_WROTE}\s*\n)?(?:[ \t]*[>＞].*\n)+", re.M)
-_SIGNATURE = re.compile(r"^(?:-- \n|(?:Sent from my \w+|(?:iPhone|iPad|Android|\w*スマートフォン)から送信)\n)", re.M)
-_DRAWN_RULE = r"(?:--|[-=*_━─＝＊]{10,})\n"
-_SHORT_LINE = rf"(?!{_DRAWN_RULE}|(?:\S+ ){{8}})[^。\n]{{0,80}}\n"
-_RULED_END = re.compile(rf"^{_DRAWN_RULE}(?:{_SHORT_LINE}){{1,12}}(?:{_DRAWN_RULE})?\Z", re.M)
-_CONTACT = re.compile(r"\w@\w|\d{2,4}-\d{2,4}-\d{4}")
-_NOTICE = re.compile(
-    r"^[^\w\n]*(?:日時|場所|会場|議題|件名|本文|\w*(?:内容|意見|要望)|when|where|agenda|subject|message|comments?)\b",
-    re.M | re.I,
-)
-_SENT = re.compile("^(?:Sent|送信日時)|Original Message|Forwarded message|元のメッセージ|転送メッセージ", re.M | re.I)
+# %% ../../../nbs/source/files/documents/mail.ipynb #6e222258
+def _text(data: bytes, label: str | None) -> str:
+    label = (label or "us-ascii").partition("*")[0]  # A language may follow, as in utf-8*en.
+    try:
+        encoding = None if label == "us-ascii" else codec_name(label)
+    except LookupError:
+        encoding = None
+    return decoded(io.BytesIO(data), encoding).read()
 
 
-def _own_words(text: str, is_reply: bool, is_forward: bool) -> str:
-    text = text.rstrip() + "\n"
-    if is_forward:
-        return re.sub("(?m)^(?:> ?)+", "", _EARLIER_MAIL.sub("", text)).strip()
-    is_reply = is_reply or "-Original Message-" in text
-    if is_reply:
-        text = _EARLIER_MAIL.split(text, 1)[0]
-    text = _EARLIER_MAIL.sub(lambda headers: "" if _SENT.search(headers[0]) else headers[0], text)
-    text = _QUOTED.sub("\n", text).rstrip() + "\n"
-    text = _SIGNATURE.split(text, 1)[0].rstrip() + "\n"
-    ruled = _RULED_END.search(text)  # A Japanese signature is an address under a rule.
-    if ruled and _CONTACT.search(ruled[0]) and not _NOTICE.search(ruled[0]):
-        text = text[: ruled.start()]
-    return text.strip()
+def _header(mail: Any, name: str) -> str:
+    from email.errors import HeaderParseError
+    from email.header import decode_header
+
+    value = next((value for key, value in mail.raw_items() if key.lower() == name), "")
+    raw = re.sub(b"[\r\n]", b"", value.encode("utf-8", "surrogateescape"))
+    words: list[tuple[Any, str | None]] = [(raw, None)]
+    with suppress(HeaderParseError):
+        words = decode_header(raw.decode("latin-1")) if re.search(rb"=\?.*\?[bBqQ]\?.*\?=", raw) else words
+    texts = []
+    for word, label in words:
+        word = word if isinstance(word, bytes) else raw
+        try:
+            texts.append(_text(word, label))
+        except ValueError:
+            texts.append(_text(word, "utf-8"))
+    return "".join(texts).replace(UNDECODABLE, "\ufffd").strip()
+
+# %% ../../../nbs/source/files/documents/mail.ipynb #b59f2d26
+def _unflowed(text: str, deletes_space: bool) -> str:
+    pieces, depth, is_wrapped = [], 0, False
+    for line in text.split("\n"):
+        words = line.lstrip(">")
+        was_at, depth, words = depth, len(line) - len(words), words.removeprefix(" ")
+        if not (is_wrapped and depth == was_at and words != "-- "):
+            pieces.append("\n" + (">" * depth + " " if depth else "\xa0" * words.lstrip().startswith(">")))
+        is_wrapped = words.endswith(" ") and words != "-- " and not words.isspace()
+        pieces.append(words[:-1] if is_wrapped and deletes_space else words)
+    return "".join(pieces)[1:]
 
 # %% ../../../nbs/source/files/documents/mail.ipynb #bb6a8a6e
-def _body(part: Any, encoding: str | None, is_forward: bool) -> str:
-    charset = encoding or part.get_content_charset()
-    if charset in ("us-ascii", "unknown-8bit"):  # What a program says when it does not know.
-        charset = None
-    try:
-        text = read_whole(decoded(io.BytesIO(part.get_payload(decode=True)), charset), MAX_CHARACTERS)
-    except LookupError:
-        raise ValueError(f"its encoding, {charset!r}, is unknown: name one with --encoding") from None
+_QUOTATIONS = (
+    "blockquote[type=cite], blockquote.gmail_quote, .gmail_quote > blockquote, .gmail_attr, .moz-cite-prefix, "
+    ".yahoo_quoted, .gmail_signature, .moz-signature"
+)
+
+
+def _part_text(part: Any, encoding: str | None, is_forward: bool) -> str:
+    text = _text(part.get_payload(decode=True), encoding or part.get_content_charset())
+    if text.count(UNDECODABLE) > max(2, len(text) / 50):
+        raise ValueError(UNDECODABLE_CAUSE)
+    text = read_whole(io.StringIO(text.replace(UNDECODABLE, "\ufffd"), newline=""), MAX_CHARACTERS)
     if part.get_content_subtype() == "html":
-        quotations = "" if is_forward else "blockquote[type=cite], .gmail_quote, .gmail_signature, .moz-cite-prefix"
-        page = html_article(re.sub("(?is)<title>[^<]*</title>", "", text), whole=True, without=quotations)
+        html = re.sub("(?is)<title>[^<]*</title>", "", text)
+        page = html_article(html, whole=True, without="" if is_forward else _QUOTATIONS)
         return paragraphs([page.title, page.text])
-    if str(part.get_param("format")).lower() == "flowed":
-        return re.sub(
-            r"(?<!^--) \n(?![>\n])", "" if str(part.get_param("delsp")).lower() == "yes" else " ", text, flags=re.M
-        )
-    return text
+    is_flowed = str(part.get_param("format")).lower() == "flowed"
+    return _unflowed(text, str(part.get_param("delsp")).lower() == "yes") if is_flowed else text
+
+
+def _is_attached(part: Any, is_forward: bool) -> bool:
+    kind = part.get_content_type()
+    if kind.startswith("message/"):
+        return not is_forward
+    is_named = part.get_filename() and not kind.startswith(("text/plain", "text/html", "image/"))
+    return bool(part.is_attachment() or is_named) and not kind.endswith("-signature")
+
+
+def _body(part: Any, encoding: str | None, is_forward: bool) -> str:
+    if not part.is_multipart():
+        is_text = part.get_content_type() in ("text/plain", "text/html")
+        return _part_text(part, encoding, is_forward) if is_text else ""
+    shown = [child for child in part.get_payload() if not _is_attached(child, is_forward)]
+    if part.get_content_subtype() != "alternative":
+        return "\n\n".join(filter(None, (_body(child, encoding, is_forward).strip("\n") for child in shown)))
+    best = ""
+    for child in sorted(shown, key=lambda child: child.get_content_type() != "text/plain"):
+        if len(best) < 300 and len((text := _body(child, encoding, is_forward)).strip()) > 2 * len(best):
+            best = text
+    return best
+
+
+def _attachments(part: Any, is_forward: bool) -> Iterator[str]:
+    for child in part.get_payload() if part.is_multipart() else ():
+        if _is_attached(child, is_forward):
+            yield child.get_filename() or child.get_content_type()
+        else:
+            yield from _attachments(child, is_forward)
 
 # %% ../../../nbs/source/files/documents/mail.ipynb #ec44f2fc
 MAX_MAIL_BYTES = 200_000_000
-_PREFIXES = re.compile(r"(?:\s*(?:(?:re|fwd?|返信|転送)(?:\[?\d+\]?)?\s*[:：]|\[[\w.-]+[: ]\d+\]))*", re.I)
-
-
-def _subject(mail: Any) -> str:
-    from email.header import decode_header
-
-    # The package's own reading turns ① and 髙 into replacement marks, as it knows only the narrow codecs.
-    raw = next((value for name, value in mail.raw_items() if name.lower() == "subject"), "")
-    if not re.search(r"[\ufffd\x1b]|=\?[\w-]+\?[bBqQ]\?", subject := str(mail["subject"] or "")):
-        return subject
-    words = decode_header(raw) if "=?" in raw else [(raw.encode("ascii", "surrogateescape"), None)]
-    return "".join(decoded(io.BytesIO(word), charset).read() for word, charset in words).replace(UNDECODABLE, "")
+_PREFIXES = re.compile(r"(?:\s*(?:(?:re|aw|fwd?|回复|回覆|答复|转发|轉寄|返信|転送)(?:\[?\d+\]?)?\s*[:：]|\[[\w.-]+[: ]\d+\]))*", re.I)
 
 
 def read_mail(source: BinaryIO, encoding: str | None = None) -> Article:
@@ -97,15 +123,13 @@ def read_mail(source: BinaryIO, encoding: str | None = None) -> Article:
         raise ValueError("this is not a mail: it has no headers")
     if mail.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
         raise ValueError("this mail is encrypted: save its text from your mail program")
-    subject = _subject(mail)
+    subject = _header(mail, "subject")
     title = _PREFIXES.sub("", subject, 1).strip()
-    is_forward = bool(re.match(r"(?:\s|[\[【][^\]】]*[\]】])*(fwd?|転送)\s*[:：]", subject, re.I))
-    is_reply = "in-reply-to" in mail or bool(re.search(r"(?:\bre|返信)[\[\]\d ]*[:：]", subject, re.I))
-    parts = [part for kind in ("plain", "html") if (part := mail.get_body([kind])) is not None]
-    body = next(filter(str.strip, (_body(part, encoding, is_forward) for part in parts)), "")
-    files = [part for part in mail.walk() if part.is_attachment() or part.get_content_maintype() == "message"]
-    names = [part.get_filename() or part.get_content_type() for part in files]
+    is_forward = bool(re.match(r"(?:\s|[\[【][^\]】]*[\]】])*(fwd?|転送|转发|轉寄)\s*[:：]", subject, re.I))
+    is_reply = "in-reply-to" in mail or bool(re.search(r"(?:\bre|\baw|返信|[回答][复覆])[\[\]\d ]*[:：]", subject, re.I))
+    text = own_words(_body(mail, encoding, is_forward), is_reply, is_forward).replace("\n\xa0", "\n")
+    names, unread = list(_attachments(mail, is_forward)), (title + text).count("\ufffd")
     warnings = [f"passed over {counted(len(names), 'attachment')}: {some_of(names)}"] * bool(names)
+    warnings += [f"passed over {counted(unread, 'unreadable character')}"] * bool(unread)
     date = getattr(mail["date"], "datetime", None)
-    fields = {"from": str(mail["from"] or ""), "date": date.isoformat() if date else ""}
-    return Article(_own_words(body, is_reply, is_forward), title, fields, warnings)
+    return Article(text, title, {"from": _header(mail, "from"), "date": date.isoformat() if date else ""}, warnings)

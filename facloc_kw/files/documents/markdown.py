@@ -8,8 +8,9 @@ __all__ = ['MAX_NESTING', 'markdown_article']
 # %% ../../../nbs/source/files/documents/markdown.ipynb #09f2b839
 import gc
 import re
+import textwrap
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -19,6 +20,10 @@ from .web_pages import NEED_NO_END, TAG, html_article
 # %% ../../../nbs/source/files/documents/markdown.ipynb #ae457cd1
 _FRONT = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _SETTING = re.compile(r"^([\w-]+)[ \t]*[:=][ \t]*(.*)", re.MULTILINE)
+
+
+def _plain_setting(value: str) -> str | list[str]:
+    return value.strip("[] ").split(",") if re.fullmatch(r"\[.*\] *", value) else value.strip("\"' ")
 
 
 def _front_matter(markdown: str) -> tuple[dict[str, Any], str, list[str]]:
@@ -31,7 +36,7 @@ def _front_matter(markdown: str) -> tuple[dict[str, Any], str, list[str]]:
         settings = tomllib.loads(front[2]) if front[1] == "+++" else yaml.load(front[2], yaml.BaseLoader)
     except (tomllib.TOMLDecodeError, yaml.YAMLError):
         if _SETTING.match(front[2].lstrip()):
-            lines = {name.lower(): value.strip("\"'[] ") for name, value in _SETTING.findall(front[2])}
+            lines = {name.lower(): _plain_setting(value) for name, value in _SETTING.findall(front[2])}
             return lines, rest, ["its front matter is not valid, so only the settings that fit on one line were read"]
         settings = None
     if not isinstance(settings, dict):
@@ -42,21 +47,72 @@ def _front_matter(markdown: str) -> tuple[dict[str, Any], str, list[str]]:
 _TAG_NAMES = ("tags", "topics", "keywords")
 
 
-def _tags(value: Any) -> Iterator[str]:
-    for tag in re.split("[,、，;]", value) if isinstance(value, str) else value if isinstance(value, list) else []:
+def _tags(setting: str, value: Any) -> Iterator[str]:
+    separator = "[,、，;]" if setting != "tags" or re.search("[,、，;]", str(value)) else r"\s"
+    for tag in re.split(separator, value) if isinstance(value, str) else value if isinstance(value, list) else []:
         name = tag.get("name") if isinstance(tag, dict) else tag  # As Qiita exports them.
         if isinstance(name, str | int | float):
-            yield str(name).strip("\"' \u3000")
+            yield str(name).strip("\"' \u3000").removeprefix("#")
 
 
 def _fields(settings: dict[str, Any]) -> dict[str, Any]:
     taxonomies = settings.get("taxonomies")
     holders = [settings, taxonomies] if isinstance(taxonomies, dict) else [settings]
-    lists = [holder[name] for holder in holders for name in _TAG_NAMES if name in holder]
+    lists = [(name, holder[name]) for holder in holders for name in _TAG_NAMES if name in holder]
     plain = {name: value for name, value in settings.items() if not isinstance(value, list | dict)}
     fields = {name: value for name, value in plain.items() if name not in ("title", *_TAG_NAMES)}
-    keywords = list(dict.fromkeys(tag for value in lists for tag in _tags(value) if tag))
+    keywords = list(dict.fromkeys(tag for name, value in lists for tag in _tags(name, value) if tag))
     return fields | {"keywords": keywords} if lists else fields
+
+# %% ../../../nbs/source/files/documents/markdown.ipynb #3cb77da4
+_HIDING = "highlight|codeblock|code|comment|mermaid|math|katex|capture"
+_Rule = str | Callable[[re.Match[str]], str]
+
+
+def _caption(shortcode: re.Match[str]) -> str:
+    captions = re.findall(r'\b(?:caption|title)="([^"]*)"', shortcode[0])
+    return "".join(f"\n\n{caption}\n\n" for caption in captions)
+
+
+def _link_text(link: re.Match[str]) -> str:
+    target, _, alias = link["link"].replace("\\|", "|").partition("|")
+    return alias or ", ".join(filter(None, target.partition("#^")[0].rpartition("/")[2].split("#")))
+
+
+def _callout(mark: re.Match[str]) -> str:
+    return f"{mark['quote']}{_as_published(mark['callout'])}\n{mark['quote']}"
+
+
+def _admonition(box: re.Match[str]) -> str:
+    return f"{box['box_title'] or ''}\n\n{_as_published(textwrap.dedent(box['box']))}\n"
+
+# %% ../../../nbs/source/files/documents/markdown.ipynb #4a78e21d
+_RULES: dict[str, _Rule] = {
+    r"^[ \t>]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n(?s:.*?)(?:^[ \t>]*(?P=fence)|\Z)|`[^`\n]+`": lambda code: code[0],
+    rf"\{{\{{[<%] *(?P<hugo>{_HIDING})\b(?s:.{{0,20000}}?)\{{\{{[<%] */ *(?P=hugo) *[>%]\}}\}}": "\n\n",
+    rf"\{{%-? *(?P<liquid>{_HIDING})\b(?s:.{{0,20000}}?)\{{%-? *end(?P=liquid) *-?%\}}": "\n\n",
+    r"\{\{[<%](?s:.{0,2000}?)[>%]\}\}|\{%[^{}]*%\}": _caption,  # Shortcodes.
+    r"\{\{ *(?:site|page|\.)[^{}\n]*\}\}|\{: [^{}\n]*\}|\{:[.#\w][^{}\n]*\}|\{#[\w-]+\}": "",  # Variables and attributes.
+    r"(?<![\d%])%%(?s:.*?)%%|\{/\*(?s:.{0,2000}?)\*/\}": "",  # Comments.
+    r"!\[\[[^\[\]\n]*\]\]|(?<!\S)\^[\w-]+$|\[\^[\w-]+\]:?|^\[(?:TOC|\[_?(?:TOC|toc)_?\]\])\]?$": "",  # Embeds and anchors.
+    r"\[\[(?P<link>[^\[\]\n]+)\]\]": _link_text,
+    r"^(?P<quote>(?:> ?)+)\[![\w-]+\][+-]?(?P<callout>.*)": _callout,
+    r'^(?:!!!|\?\?\?\+?|===) [\w -]*(?:"(?P<box_title>.*)")?\n(?P<box>(?:(?: {4}|\t).*\n?|\n)*)': _admonition,
+    r"^:{3,}[ \t]*(?:\{[^{}\n]*\}|[a-z]+(?: alert| info| warn)?)?": "",  # The fence of a box.
+    r"(?<![\w=])==(?P<marked>[^\s=][^=\n]*)==|(?<=[-*+] )\[[ xX]\] ": r"\g<marked>",  # Highlights and tick boxes.
+    r"\$\$[^$]+\$\$": " … ",
+    r"""^import .* from ["'].*["'];?$""": "",
+}
+_MARK = re.compile("|".join(f"(?P<rule{n}>{pattern})" for n, pattern in enumerate(_RULES)), re.MULTILINE)
+_REWRITES = {f"rule{n}": rule for n, rule in enumerate(_RULES.values())}
+
+
+def _as_published(markdown: str) -> str:
+    def rewritten(mark: re.Match[str]) -> str:
+        rule = _REWRITES[str(mark.lastgroup)]
+        return mark.expand(rule) if isinstance(rule, str) else rule(mark)
+
+    return _MARK.sub(rewritten, markdown)
 
 # %% ../../../nbs/source/files/documents/markdown.ipynb #ce669ca9
 _RUN_TO_THEIR_END = {"<!--": "-->", "<?": "?>"} | {f"<{n}": f"</{n}>" for n in ("script", "pre", "style", "textarea")}
@@ -92,9 +148,6 @@ def _collector_paused() -> Iterator[None]:
 
 # %% ../../../nbs/source/files/documents/markdown.ipynb #6c372e4b
 MAX_NESTING = 200  # A level of a list counts twice.
-_SHORTCODE = re.compile(
-    r"\{\{[<%][^{}\n]*\}\}|\{%[^{}\n]*%\}|^:{3,}[ \t]*(?:\{[^{}\n]*\}|[a-z]+(?: alert| info| warn)?)?", re.M
-)
 
 
 @_collector_paused()
@@ -104,7 +157,7 @@ def markdown_article(markdown: str) -> Article:
 
     settings, markdown, warnings = _front_matter(markdown)
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])
-    tokens = parser.parse(_without_open_blocks(_SHORTCODE.sub("", markdown)) + "\n")
+    tokens = parser.parse(_without_open_blocks(_as_published(markdown)) + "\n")
     _drop_open_tags(tokens, "html_block")
     for token in tokens:
         start, end = token.map or (0, 0)
@@ -116,4 +169,4 @@ def markdown_article(markdown: str) -> Article:
     title = settings.get("title")
     html = parser.renderer.render(tokens, parser.options, {})
     page = html_article(f"<body>{html}", title if isinstance(title, str) else "", whole=True)
-    return Article(page.text, page.title, _fields(settings), [*warnings, *page.warnings])
+    return page._replace(fields=_fields(settings), warnings=[*warnings, *page.warnings])

@@ -6,114 +6,102 @@
 __all__ = ['read_word', 'read_slides']
 
 # %% ../../../nbs/source/files/documents/office.ipynb #84909e94
+import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 from zipfile import ZipFile
 
-from ..articles import Article, counted, some_of, stated_title, titled
-from ..packages import main_part, open_package, parse_part, parts_of_kind, without_strict_names
-
-# %% ../../../nbs/source/files/documents/office.ipynb #cf69615e
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_SKIPPED = {"del", "moveFrom", "rt", "Fallback", "pPr", "rPr", "oMath", "fld"}
-_MARKS = {"br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
-
-
-def _is_hidden(run: Any) -> bool:
-    vanish = run.find(f"{_WORD}rPr/{_WORD}vanish")
-    return vanish is not None and vanish.get(f"{_WORD}val") not in ("0", "false")
-
-
-def _paragraphs(element: Any, pieces: list[str]) -> Iterator[tuple[Any, str]]:
-    "Each paragraph under `element`, with its text. `pieces` gathers the text of the paragraph that `element` is in."
-    for child in element.iterchildren("{*}*"):
-        name = child.tag.rpartition("}")[2]
-        if name == "t" or name in _MARKS:
-            pieces.append(_MARKS.get(name) or child.text or "")
-        elif name == "p":
-            own: list[str] = []
-            boxed = list(_paragraphs(child, own))
-            if text := "".join(own).strip():
-                yield child, text
-            yield from boxed
-        elif name not in _SKIPPED and not (name == "r" and _is_hidden(child)):
-            yield from _paragraphs(child, pieces)
-
-
-def _texts(element: Any) -> list[str]:
-    return [text for _, text in _paragraphs(element, [])]
+from ..articles import Article, Block, assembled, counted, shown_title, some_of
+from .office_text import WORD, Styles, Walk, is_on, placeholder, setting
+from ..packages import main_part, open_package, parse_part, parts_of_kind, related_parts, without_strict_names
+from ..splitting import with_numbered_headings
 
 # %% ../../../nbs/source/files/documents/office.ipynb #20278a01
-def _setting(element: Any, path: str) -> str:
-    found = element.find(path)
-    return "" if found is None else found.get(f"{_WORD}val", "")
+class _Paragraph(NamedTuple):
+    block: Block
+    style: str
+    size: int  # In half-points.
+    is_bold: bool
+    in_body: bool
 
 
-def _size(paragraph: Any) -> int:
-    size = _setting(paragraph, "{*}r/{*}rPr/{*}sz")
-    return int(size) if size.isdecimal() else 22  # Half-points.
+def _described(element: Any, block: Block, styles: Styles) -> _Paragraph:
+    style, runs = setting(element, "pPr/pStyle"), element.findall(f".//{WORD}r[{WORD}t]")
+    name = (setting(styles.by_id.get(style), "name") or "").lower()
+    level = styles.of_paragraph(element, "pPr/outlineLvl")
+    is_heading = level not in (None, "9") or re.fullmatch(r"(heading|見出し) ?\d", name) is not None
+    size = (styles.of_run(runs[0], style, "sz") if runs else None) or ""
+    is_bold = bool(runs) and all(is_on(styles.of_run(run, style, "b")) for run in runs)
+    block = block._replace(is_heading=is_heading and len(block.text) < 200)
+    in_body = element.getparent().tag in (f"{WORD}body", f"{WORD}sdtContent")
+    return _Paragraph(block, name, int(size) if size.isdecimal() else 22, is_bold, in_body)
 
 
-def _word_title(blocks: list[tuple[Any, str, str]], stated: str) -> str:
-    if title := next((text for _, style, text in blocks[:20] if style == "title"), stated):
+def _looks_like_heading(paragraph: _Paragraph, usual_size: int) -> bool:
+    text = paragraph.block.text
+    stands_out = paragraph.is_bold or paragraph.size > 1.15 * usual_size
+    return stands_out and paragraph.in_body and len(text) < 80 and not text.endswith(tuple("。.,、"))
+
+# %% ../../../nbs/source/files/documents/office.ipynb #a0c1396d
+def _stated_title(archive: ZipFile) -> str:
+    return "".join(parse_part(archive, part).findtext("{*}title", "") for part in parts_of_kind(archive, "core-properties"))
+
+
+def _word_title(paragraphs: list[_Paragraph], stated: str, usual_size: int) -> str:
+    shown = shown_title(stated, [paragraph.block for paragraph in paragraphs[:20]])
+    title = next((paragraph.block.text for paragraph in paragraphs[:20] if paragraph.style == "title"), shown)
+    if title or len(paragraphs) < 2:
         return title
-    if len(blocks) < 2:
-        return ""
-    first, style, text = blocks[0]
-    [(usual, _)] = Counter(_size(paragraph) for paragraph, _, _ in blocks[1:]).most_common(1)
-    return text if len(text) < 200 and (style == "heading 1" or _size(first) > 1.15 * usual) else ""
+    first, *rest = paragraphs
+    is_one_of_many = first.block.is_heading and any(other.style == first.style for other in rest)
+    stands_out = first.style == "heading 1" or first.size > 1.15 * usual_size
+    return first.block.text if len(first.block.text) < 200 and stands_out and not is_one_of_many else ""
 
 # %% ../../../nbs/source/files/documents/office.ipynb #58341cd3
 def read_word(source: BinaryIO) -> Article:
     "The title and the prose of a Word file."
     archive = ZipFile(without_strict_names(open_package(source, "a docx file")))
     main = main_part(archive)
-    if (body := parse_part(archive, main).find(f"{_WORD}body")) is None:
+    if (body := parse_part(archive, main).find(f"{WORD}body")) is None:
         raise ValueError("this is not a docx file, but an Office file of another kind")
-    styles = {
-        style.get(f"{_WORD}styleId"): _setting(style, "{*}name").lower()
-        for part in parts_of_kind(archive, "styles", main)
-        for style in parse_part(archive, part).iterchildren("{*}style")
-    }
-    blocks = [(one, styles.get(_setting(one, "{*}pPr/{*}pStyle"), ""), text) for one, text in _paragraphs(body, [])]
-    stated = [parse_part(archive, part).findtext("{*}title", "") for part in parts_of_kind(archive, "core-properties")]
-    texts = [text for _, style, text in blocks if not style.startswith(("toc ", "contents "))]
-    for kind in "footnotes", "endnotes", "diagramData":
-        texts += [text for part in parts_of_kind(archive, kind, main) for text in _texts(parse_part(archive, part))]
-    embedded = len(body.findall(f".//{_WORD}altChunk") + body.findall(f".//{_WORD}object"))
+    walk = Walk(archive, main)
+    found = (_described(element, block, walk.styles) for element, block in walk.paragraphs(body, []))
+    paragraphs = [paragraph for paragraph in found if not re.fullmatch(r"(toc|contents) (\d|heading)", paragraph.style)]
+    sizes = Counter(paragraph.size for paragraph in paragraphs[1:] if not paragraph.block.is_heading)
+    usual_size = max(sizes, key=sizes.__getitem__, default=22)
+    blocks = [paragraph.block for paragraph in paragraphs]
+    if not (has_styles := sum(block.is_heading for block in blocks) > 1):
+        blocks = [p.block._replace(is_heading=p.block.is_heading or _looks_like_heading(p, usual_size)) for p in paragraphs]
+    embedded = len(body.findall(f".//{WORD}altChunk") + body.findall(f".//{WORD}object"))
     warnings = [f"passed over {counted(embedded, 'file')} embedded in it"] * bool(embedded)
-    return titled(texts, _word_title(blocks, stated_title("".join(stated))), warnings)
+    article = assembled(blocks, _word_title(paragraphs, _stated_title(archive), usual_size), warnings)
+    article = article._replace(pages=article.pages if walk.pages.number > 1 else ())
+    return article if has_styles else with_numbered_headings(article)
 
 # %% ../../../nbs/source/files/documents/office.ipynb #bc870b28
-def _shape_texts(shapes: Any) -> list[str]:
-    def role(shape: Any) -> str:
-        holder = shape.element.find("*/{*}nvPr/{*}ph")
-        return "" if holder is None else holder.get("type", "")
-
-    ordered = sorted(shapes, key=lambda shape: role(shape) not in ("title", "ctrTitle"))
-    return [
-        text for shape in ordered if role(shape) not in ("ftr", "hdr", "dt", "sldNum") for text in _texts(shape.element)
-    ]
-
-
-def _slide_texts(slide: Any) -> list[str]:
-    from pptx.oxml import parse_xml
-
-    diagrams = [link.target_part for link in slide.part.rels.values() if link.reltype.endswith("/diagramData")]
-    texts = _shape_texts(slide.shapes) + [text for part in diagrams for text in _texts(parse_xml(part.blob))]
-    return texts + (_shape_texts(slide.notes_slide.shapes) if slide.has_notes_slide else [])
+def _slide_blocks(archive: ZipFile, part: str, slide: Any, number: int) -> Iterator[Block]:
+    walk, shapes = Walk(archive, part), slide.findall("{*}cSld/{*}spTree/{*}*")
+    titles = [shape for shape in shapes if placeholder(shape) in ("title", "ctrTitle")]
+    if heading := " ".join(block.text for shape in titles for _, block in walk.paragraphs(shape, [])):
+        yield Block(heading, True, [(0, number)])
+    notes = [parse_part(archive, notes) for notes in parts_of_kind(archive, "notesSlide", part)]
+    for shape in [shape for shape in shapes if shape not in titles] + notes:
+        yield from (block._replace(pages=[(0, number)]) for _, block in walk.paragraphs(shape, []))
 
 
 def read_slides(source: BinaryIO) -> Article:
     "The title and the prose of a PowerPoint file."
-    import pptx
-
-    deck = pptx.Presentation(without_strict_names(open_package(source, "a pptx file")))
-    slides = dict(enumerate(deck.slides, 1))
-    hidden = [number for number, slide in slides.items() if slide.element.get("show") in ("0", "false")]
-    shown = [slides[number] for number in sorted(slides.keys() - hidden)]
-    heading = _texts(shown[0].shapes.title.element) if shown and shown[0].shapes.title is not None else []
-    texts = [text for slide in shown for text in _slide_texts(slide)][len(heading) :]
-    warnings = [f"passed over {counted(len(hidden), 'hidden slide')} ({some_of(hidden)})"] * bool(hidden)
-    return titled(texts, " ".join(heading) or stated_title(deck.core_properties.title), warnings)
+    archive = ZipFile(without_strict_names(open_package(source, "a pptx file")))
+    deck, parts = parse_part(archive, main := main_part(archive)), related_parts(archive, main)
+    if not deck.tag.endswith("}presentation"):
+        raise ValueError("this is not a pptx file, but an Office file of another kind")
+    blocks, hidden = [], []
+    for number, id in enumerate(deck.xpath("*[local-name()='sldIdLst']/*/@*[namespace-uri()][local-name()='id']"), 1):
+        slide = parse_part(archive, part := parts[id][1])
+        if is_on(slide.get("show", "1")):
+            blocks += _slide_blocks(archive, part, slide, number)
+        else:
+            hidden.append(number)
+    title = blocks[0].text if blocks and blocks[0].is_heading else shown_title(_stated_title(archive), blocks)
+    return assembled(blocks, title, [f"passed over {counted(len(hidden), 'hidden slide')} ({some_of(hidden)})"] * bool(hidden))

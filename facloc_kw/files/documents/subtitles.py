@@ -8,6 +8,7 @@ __all__ = ['PAUSE_SECONDS', 'subtitle_article']
 # %% ../../../nbs/source/files/documents/subtitles.ipynb #959915f3
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,28 +18,86 @@ from ..articles import Article, paragraphs, unwrapped
 # %% ../../../nbs/source/files/documents/subtitles.ipynb #ae0bab67
 _TIME = r"((?:\d+:)?\d+:\d+(?:[.,]\d+)?)"
 _CUE = re.compile(rf"^[ \t]*{_TIME} *--> *{_TIME}.*((?:\n(?!(?:\d+\n)?.*-->).+)*)", re.MULTILINE)
-_NOT_SAID = re.compile(r"<rt>[^<]*|</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}|\[[^\[\]]*\]|[♪♫]|^(?:-|>>) ?", re.MULTILINE)
+_NOT_SAID = re.compile(r"<rt>[^<]*|</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}|\[[^\[\]]*\]:?|[♪♫]")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)? ([^<>]*)>")
+
+
+class _Line(NamedTuple):
+    text: str
+    speaker: str = ""
 
 
 class _Cue(NamedTuple):
     start: float
     end: float
-    lines: list[str]
+    lines: list[_Line]
 
 
 def _seconds(time: str) -> float:
     return sum(float(part) * 60**power for power, part in enumerate(reversed(time.replace(",", ".").split(":"))))
 
 
-def _cues(subtitles: str) -> Iterator[_Cue]:
-    for start, end, words in _CUE.findall(subtitles):
-        lines = html.unescape(_NOT_SAID.sub("", words)).split("\n")
-        yield _Cue(_seconds(start), _seconds(end), [" ".join(line.split()) for line in lines if line.strip()])
+def _lines(words: str) -> Iterator[_Line]:
+    parts = ["", *_VOICE.split(words)]
+    for voice, said in zip(parts[::2], parts[1::2], strict=True):
+        lines = html.unescape(_NOT_SAID.sub("", said)).split("\n")
+        yield from (_Line(" ".join(line.split()), voice) for line in lines if line.strip())
 
-# %% ../../../nbs/source/files/documents/subtitles.ipynb #c31bf176
+
+def _cues(subtitles: str) -> list[_Cue]:
+    return [_Cue(_seconds(start), _seconds(end), list(_lines(words))) for start, end, words in _CUE.findall(subtitles)]
+
+# %% ../../../nbs/source/files/documents/subtitles.ipynb #33adc1aa
 PAUSE_SECONDS = 2.0
 
 
+def _unrolled(cues: list[_Cue]) -> list[_Line]:
+    said: list[_Line] = []
+    for before, cue in pairwise([_Cue(0, 0, []), *(cue for cue in cues if cue.lines)]):
+        has_paused, repeated = cue.start - before.end >= PAUSE_SECONDS, 0
+        for count in range(1, min(len(before.lines), len(cue.lines), 8) + 1):
+            (*old, last), (*new, grown) = before.lines[-count:], cue.lines[:count]
+            is_same_voice = grown.speaker in ("", last.speaker)
+            has_grown = grown.text.startswith(last.text) and not last.text.endswith(tuple(".?!。？！"))
+            if old == new and is_same_voice and (last.text == grown.text or (has_grown and not has_paused)):
+                repeated = count
+        if repeated:
+            said[-1] = said[-1]._replace(text=cue.lines[repeated - 1].text)
+        if cue.lines[repeated:]:
+            said += [_Line("")] * has_paused + cue.lines[repeated:]
+    return said
+
+# %% ../../../nbs/source/files/documents/subtitles.ipynb #37e73f18
+_TURN = re.compile(r"(?:>>+|[-–—](?! ?[a-z\d])|[(（][^()（）]{1,20}[)）](?! [a-z]):?)\s*|- ")
+_LABEL = re.compile(r"([^\W\d][^\s:：。、!?]{0,24}(?: [^\s:：。、!?]{1,24}){0,4}) ?(?:：|:(?![!-~])) ?")
+_PHRASE = re.compile(r" [a-z]{2,}$|[はがをにでともばらねよす]$")
+
+
+def _speakers(lines: list[_Line]) -> set[str]:
+    texts = (_TURN.sub("", line.text, 1) if _TURN.match(line.text) else line.text for line in lines)
+    labels = Counter(label[1] for text in texts if (label := _LABEL.match(text)))
+    names = [label for label in labels if labels[label] > 2 or not _PHRASE.search(label)]
+    is_transcript = sum(labels[name] for name in names) > max(1, len(lines) / 3)
+    return {name for name in names if is_transcript or name.isupper() or labels[name] > 1}
+
+
+def _stretches(lines: list[_Line]) -> Iterator[list[str]]:
+    "The lines that one person says without a pause."
+    speakers, speaker = _speakers(lines), ""
+    stretch: list[str] = []
+    for text, voice in lines:
+        ends = not text
+        if turn := _TURN.match(text):
+            text, ends = text[turn.end() :], not text[turn.end() :][:1].islower()
+        if (label := _LABEL.match(text)) and label[1] in speakers:
+            text, voice = text[label.end() :], label[1]
+        if ends or voice not in ("", speaker):
+            yield stretch
+            stretch, speaker = [], voice or speaker
+        stretch += [text] * bool(text)
+    yield stretch
+
+# %% ../../../nbs/source/files/documents/subtitles.ipynb #c31bf176
 def _spoken(lines: list[str]) -> str:
     ends_in_noun = re.compile("[ァ-ー一-鿿]$").search
     return unwrapped(
@@ -51,13 +110,7 @@ def _spoken(lines: list[str]) -> str:
 
 def subtitle_article(subtitles: str) -> Article:
     "What is said, with a paragraph for each stretch of speech."
-    cues = list(_cues(subtitles))
+    cues = _cues(subtitles)
     if not cues and subtitles.strip() and not subtitles.startswith("WEBVTT"):
         raise ValueError("these are not subtitles: no line has times, such as 00:00:01,000 --> 00:00:03,000")
-    stretches: list[list[str]] = [[]]
-    for before, cue in pairwise([_Cue(0, 0, []), *cues]):
-        if cue.start - before.end >= PAUSE_SECONDS:
-            stretches.append([])
-        rolled = cue.lines[:1] == stretches[-1][-1:]
-        stretches[-1] += cue.lines[rolled:]
-    return Article(paragraphs(map(_spoken, stretches)))
+    return Article(paragraphs(map(_spoken, _stretches(_unrolled(cues)))))

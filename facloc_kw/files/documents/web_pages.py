@@ -8,37 +8,21 @@ __all__ = ['MAX_DEPTH', 'NEED_NO_END', 'TAG', 'html_article']
 # %% ../../../nbs/source/files/documents/web_pages.ipynb #f622daaf
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
-from ..articles import Article, paragraphs, unwrapped
+from ..articles import Article, Block, assembled, is_wide, some_of, unwrapped
 
 # %% ../../../nbs/source/files/documents/web_pages.ipynb #54f7d92e
 MAX_DEPTH = 200
 _SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*)((?:\s[^<>]*)?)(?<=[\w\s\"'])/>")
 NEED_NO_END = {"br", "hr", "wbr", "img", "p", "li", "dt", "dd", "tr", "td", "th", "rt", "rp"}
 TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*)(?:\s[^<>]*)?>")
-_BLOCKS = {
-    "p",
-    "div",
-    "br",
-    "hr",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "li",
-    "ul",
-    "ol",
-    "dl",
-    "dt",
-    "dd",
-    "table",
-    "tr",
-}
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_BLOCKS = _HEADINGS | {"p", "div", "br", "hr", "li", "ul", "ol", "dl", "dt", "dd", "table", "tr"}
 _BLOCKS |= {"td", "th", "caption", "blockquote", "section", "article", "main", "header", "aside", "figure", "pre"}
 _BLOCKS |= {"figcaption", "address", "summary", "details", "form", "label", "legend", "center", "nav", "footer"}
 
@@ -81,13 +65,21 @@ class _Element:
     def is_main(self) -> bool:
         return self.tag == "main" or self.attributes.get("role") == "main"
 
+    @property
+    def names(self) -> set[str]:
+        return {self.tag, *f"{self.attributes.get('id')} {self.attributes.get('class')}".split()}
+
+    @property
+    def is_header(self) -> bool:
+        return "header" in self.names or self.attributes.get("role") == "banner"
+
     def absorb(self, child: "_Element") -> None:
         self.letters += child.letters
         self.linked_letters += child.linked_letters
         self.links += child.links
         self.holds_article |= child.holds_article
 
-
+# %% ../../../nbs/source/files/documents/web_pages.ipynb #16fcf16c
 def _entered(node: Any, parent: _Element, start: int) -> _Element:
     element = _Element(node.tag, node.attributes, parent.in_article, parent.in_link, start)
     if element.tag == "a" and "href" in element.attributes:
@@ -123,16 +115,17 @@ def _walk(body: Any) -> tuple[list[str], list[_Element]]:
     return pieces, elements
 
 # %% ../../../nbs/source/files/documents/web_pages.ipynb #79dd1dc2
-_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search"}
+_ROLES = {"navigation", "contentinfo", "complementary", "search"}
 _MENU_NAMES = {"nav", "navi", "gnav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs", "toc"}
-_MARGIN_NAMES = {"header", "footer", "sidebar", "aside"} | _MENU_NAMES - {"menu"}
+_MARGIN_NAMES = {"footer", "sidebar", "aside"} | _MENU_NAMES - {"menu"}
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_SITE_NOTICE = re.compile(r"cookie[-_]?(?:banner|bar|notice)|consent|(?:site|page|global)[-_]?footer|side[-_]?bar", re.I)
 
 
 def _is_furniture(element: _Element, page_letters: int) -> bool:
-    tag, attributes = element.tag, element.attributes
-    names = {tag, *f"{attributes.get('id')} {attributes.get('class')}".split()}
+    tag, attributes, names = element.tag, element.attributes, element.names
     hidden = "hidden" in attributes or attributes.get("aria-hidden") == "true" or tag == "dialog"
-    if hidden or "display:none" in (attributes.get("style") or "").replace(" ", "") or "headerlink" in names:
+    if hidden or _HIDING_STYLE.search(attributes.get("style") or "") or "headerlink" in names:
         return not element.holds_article
     if element.holds_article or tag == "body":
         return False
@@ -143,8 +136,8 @@ def _is_furniture(element: _Element, page_letters: int) -> bool:
         return True
     if linked > 0.5 and not names.isdisjoint(_MENU_NAMES | _MARGIN_NAMES):
         return True
-    marginal = not element.in_article and not names.isdisjoint(_MARGIN_NAMES)
-    return marginal and element.letters < 0.7 * page_letters
+    marginal = not names.isdisjoint(_MARGIN_NAMES) or any(map(_SITE_NOTICE.match, names))
+    return marginal and not element.in_article and element.letters < 0.7 * page_letters
 
 
 def _outermost(elements: list[_Element], test: Callable[[_Element], bool]) -> list[_Element]:
@@ -158,26 +151,97 @@ def _outermost(elements: list[_Element], test: Callable[[_Element], bool]) -> li
 def _erase(pieces: list[str], start: int, end: int) -> None:
     pieces[start:end] = [""] * (end - start)
 
-# %% ../../../nbs/source/files/documents/web_pages.ipynb #95ab630d
+# %% ../../../nbs/source/files/documents/web_pages.ipynb #ffd5b1df
+_DISPLAY_RULE = re.compile(r"(?:^|(?<=[{}]))([^{}]+)\{[^{}]*?\b(?:display|visibility) *: *(\w+)[^{}]*\}")
+
+
+def _mark_hidden(page: Any) -> None:
+    from selectolax.lexbor import SelectolaxError
+
+    sheet = re.sub(r"(?s)/\*.*?\*/", "", "".join(style.text() for style in page.css("style:not([media*=print])")))
+    always = re.sub(r"@[^{};]*\{(?:[^{}]*+\{[^{}]*\})*[^{}]*\}", "", sheet)
+
+    def matched(rules: str, hiding: bool) -> Iterator[Any]:
+        for selector, value in _DISPLAY_RULE.findall(rules):
+            with suppress(SelectolaxError):
+                yield from page.css(selector.strip()) if (value in ("none", "hidden")) == hiding else ()
+
+    hidden = list(matched(always, hiding=True))
+    shown = {node.mem_id for node in matched(sheet, hiding=False)} if hidden else set()
+    for node in hidden:
+        if node.mem_id not in shown and "display" not in (node.attributes.get("style") or ""):
+            node.attrs["hidden"] = ""
+
+# %% ../../../nbs/source/files/documents/web_pages.ipynb #83dd6e90
 def _paragraph(source: str) -> str:
     return re.sub("[ \t\xa0]+", " ", unwrapped([line.strip() for line in source.strip().split("\n")], least=20))
 
 
-def _line(source: str) -> str:
-    return _paragraph(source.replace(_BREAK, " ")).replace("\n", " ")
+def _line(pieces: list[str]) -> str:
+    return _paragraph("".join(pieces).replace(_BREAK, " ")).replace("\n", " ")
 
 
+def _surroundings(elements: list[_Element], is_marked: bool) -> Iterator[tuple[int, int]]:
+    if is_marked:
+        parts = _outermost(elements, lambda element: element.holds_article and element.in_article)
+        yield from zip([0, *(p.end for p in parts)], [*(p.start for p in parts), elements[0].end], strict=True)
+        return
+    for header in _outermost(elements, lambda element: element.is_header and not element.holds_article):
+        if not header.in_article and header.letters < 0.7 * elements[0].letters:
+            yield header.start, header.end
+
+
+def _erase_labels(pieces: list[str], elements: list[_Element], is_marked: bool, title: str) -> Iterator[str]:
+    "Erase the links and labels around the article, and yield those that were headings."
+    links, headings = (
+        {n for element in _outermost(elements, test) for n in range(element.start, element.end)}
+        for test in (lambda element: element.in_link, lambda element: element.tag in _HEADINGS)
+    )
+    for start, end in _surroundings(elements, is_marked):
+        breaks = [start - 1, *(n for n in range(start, end) if pieces[n] == _BREAK), end]
+        for before, after in pairwise(breaks):
+            words = _line([pieces[n] for n in range(before + 1, after) if n not in links])
+            size = len(re.findall(r"[^\W\u3001-\u9fff]+", words)) + sum(map(is_wide, words)) / 3
+            if words in title or (size < 3 and not words.endswith(tuple(".。!！"))):
+                yield from [words] * (words not in title and before + 1 in headings)
+                _erase(pieces, before + 1, after)
+
+# %% ../../../nbs/source/files/documents/web_pages.ipynb #2d3f0b99
+_HEADING_MARK = "\ufdd0"  # Unicode keeps this code for a program's own use.
+
+
+def _take_title(pieces: list[str], elements: list[_Element], stated: str, is_marked: bool) -> str:
+    headings = _outermost(elements, lambda element: element.tag == "h1")
+    named = ((_line(pieces[heading.start : heading.end]).strip(" …"), heading) for heading in headings)
+    inside_first = sorted((pair for pair in named if pair[0]), key=lambda pair: is_marked and not pair[1].in_article)
+    for name, heading in inside_first[:1]:
+        if not stated or stated.startswith(name) or (is_marked and heading.in_article and name in stated):
+            _erase(pieces, heading.start, heading.end - 1)
+            return name
+    return stated
+
+
+def _blocks(pieces: list[str], elements: list[_Element]) -> list[Block]:
+    for heading in _outermost(elements, lambda element: element.tag in _HEADINGS):
+        if name := _line(pieces[heading.start : heading.end]):
+            _erase(pieces, heading.start, heading.end)
+            pieces[heading.start] = _BREAK + _HEADING_MARK + name + _BREAK
+    texts = map(_paragraph, "".join(pieces).split(_BREAK))
+    return [Block(text.removeprefix(_HEADING_MARK), text.startswith(_HEADING_MARK)) for text in texts if text]
+
+# %% ../../../nbs/source/files/documents/web_pages.ipynb #95ab630d
 def html_article(html: str, title: str = "", whole: bool = False, without: str = "") -> Article:
     "The title and the prose of a page, `without` what a selector matches. With `whole`, it is no part of a site."
     page = _parsed(html)
     for node in reversed(page.css(without) if without else []):  # Children go before their parents.
         node.decompose()
     named = page.css_first("head > title")
-    title = title or (_line(named.text()) if named else "")
+    stated = title or (_line([named.text()]) if named else "")
     if page.body is None:
-        return Article("", title, warnings=["this page is only a set of frames: name the pages inside them"])
+        return Article("", stated, warnings=["this page is only a set of frames: name the pages inside them"])
     for link in page.css("a[href]:not([href^='#'])") if whole else []:
         del link.attrs["href"]  # With no site around it, only a table of contents is a menu.
+    _mark_hidden(page)
     pieces, elements = _walk(page.body)
     body = elements[0]
     listings = _outermost(elements, lambda element: element.tag == "pre")
@@ -185,18 +249,12 @@ def html_article(html: str, title: str = "", whole: bool = False, without: str =
     furniture = _outermost(elements, lambda element: _is_furniture(element, body.letters))
     for element in furniture + listings * (code < 0.9 * (body.letters - body.linked_letters)):
         _erase(pieces, element.start, element.end)
-    marked = not whole and any(element.is_main and element.letters for element in elements)
-    if marked:
-        parts = _outermost(elements, lambda element: element.holds_article and element.in_article)
-        for start, end in zip([0, *(p.end for p in parts)], [*(p.start for p in parts), len(pieces)], strict=True):
-            _erase(pieces, start, end)
-    for heading in _outermost(elements, lambda element: element.tag == "h1"):
-        if name := _line("".join(pieces[heading.start : heading.end])).strip(" …"):
-            if not title or title.startswith(name) or (marked and name in title):
-                title = name
-                _erase(pieces, heading.start, heading.end - 1)
-            break
-    text = paragraphs(map(_paragraph, "".join(pieces).split(_BREAK)))
-    lost = body.letters - body.linked_letters - code - len("".join((title + text).split()))
-    warning = f"passed over {lost:,} characters in margins and hidden parts, which is more than the article has"
-    return Article(text, title, warnings=[warning] * (lost > max(len(text), 100)))
+    is_marked = not whole and any(element.is_main and element.letters for element in elements)
+    title = _take_title(pieces, elements, stated, is_marked)
+    labels = [] if whole else list(_erase_labels(pieces, elements, is_marked, stated))
+    warnings = [f"passed over a short heading outside the article: {some_of(labels)}"] * bool(labels)
+    article = assembled(_blocks(pieces, elements))
+    lost = body.letters - body.linked_letters - code - len("".join((title + article.text).split()))
+    if lost > max(len(article.text), 100):
+        warnings.append(f"passed over {lost:,} characters in margins and hidden parts, more than the article has")
+    return article._replace(title=title, warnings=warnings)
