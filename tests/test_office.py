@@ -307,3 +307,11 @@ def test_old_and_open_workbooks():
             (7, "箱が潰れていた。", 2),
             (8, "電池が切れた。", 4.5),
         ]
+
+
+@pytest.mark.parametrize("name", ["a.doc", "a.odt"])
+def test_formats_that_are_not_read_say_how_to_convert_them(name):
+    Path(name).write_bytes(b"old")
+    for path in name, ".":
+        with pytest.raises(ValueError, match="soffice --convert-to docx"):
+            read(path)

@@ -95,7 +95,11 @@ def random_page(chance, direction):
             width, offset = 500 / columns - 12, chance.choice([0, 0, 4])
             for row in range(rows):
                 full = row < 2 or chance.random() < 0.8
-                add(column * 500 / columns, width * (1 if full else chance.uniform(0.2, 1)), top + 25 + offset + 14 * row)
+                add(
+                    column * 500 / columns,
+                    width * (1 if full else chance.uniform(0.2, 1)),
+                    top + 25 + offset + 14 * row,
+                )
         top += 45 + 14 * rows
     return lines
 

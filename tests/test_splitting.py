@@ -9,6 +9,7 @@ import pptx
 import pytest
 from docx.oxml import OxmlElement
 
+from facloc_kw import read_documents
 from facloc_kw.files.articles import Article
 from facloc_kw.files.documents.markdown import markdown_article
 from facloc_kw.files.documents.office import read_slides, read_word
@@ -34,17 +35,26 @@ def saved(document):
 @pytest.mark.parametrize(
     "text, headings",
     [
-        ("第１章　総則\n第1条 目的\n本文。\n第二章 はじめに\n第3章で述べる。\n附則\n本文。", ["第１章 総則", "第二章 はじめに", "附則"]),
+        (
+            "第１章　総則\n第1条 目的\n本文。\n第二章 はじめに\n第3章で述べる。\n附則\n本文。",
+            ["第１章 総則", "第二章 はじめに", "附則"],
+        ),
         ("規則\n第1条（目的）\n本文。\n1. 対象\n本文。\n第2条（賃金）\n本文。", ["", "第1条（目的）", "第2条（賃金）"]),
         ("CHAPTER I.\n\nIt rained.\n\nChapter Two: Snow\n\nChapter 3 shows more", ["CHAPTER I.", "Chapter Two: Snow"]),
-        ("1. Aims\nText.\n1.1 Scope\n1. Mix\n2. Bake\n\n2 Results\nText.\n12 May 2024\nText.", ["1. Aims", "1.1 Scope", "2 Results"]),
-        ("1.1 Ice\nThe share of ice that melted in that year rose to\n3.5 Percent of all\n\n1.2 Snow\nText.", ["1.1 Ice", "1.2 Snow"]),
+        (
+            "1. Aims\nText.\n1.1 Scope\n1. Mix\n2. Bake\n\n2 Results\nText.\n12 May 2024\nText.",
+            ["1. Aims", "1.1 Scope", "2 Results"],
+        ),
+        (
+            "1.1 Ice\nThe share of ice that melted in that year rose to\n3.5 Percent of all\n\n1.2 Snow\nText.",
+            ["1.1 Ice", "1.2 Snow"],
+        ),
         ("1.1 Ice .... 3\n1.2 Snow .... 4\n\n1.1 Ice\nText.\n1.2 Snow\nText.", ["", "1.1 Ice", "1.2 Snow"]),
         ("Ice\n===\nText.\n\nSnow\n----\nText.", ["Ice", "Snow"]),
         ("１．はじめに\n本文。\n1.5倍に増えた\n２．方法\n本文。", ["１．はじめに", "２．方法"]),
     ],
     ids=range(8),
-)  # fmt: skip
+)
 def test_headings_in_plain_text(text, headings):
     assert [heading for heading, _ in outline(Article(text), "section")] == headings
 
@@ -119,3 +129,9 @@ def test_pdf_pages(name, count):
 def test_a_word_that_a_page_break_cuts_stays_whole():
     parts = split_article(Article("冷凍設備を点検する。", pages=[(0, 1), (3, 2)]), "page")
     assert [part.text for part in parts] == ["冷凍設備", "を点検する。"]
+
+
+def test_parts_of_files_from_python():
+    parts = read_documents(FIXTURES / "pages.pdf", split="page")
+    assert [(part["page"], Path(part["file"]).name) for part in parts] == [(n, "pages.pdf") for n in (1, 2, 3, 4)]
+    assert parts[1]["text"] == "Inspection 2: condenser\n\nThe fins are corroded."

@@ -191,7 +191,10 @@ def test_a_short_heading_in_the_header_is_the_title_or_is_named():
     [
         ("A\n{{< highlight go >}}\nfunc main() {}\n{{< /highlight >}}\nB", "A\n\nB"),
         ("A\n{% highlight c %}\nint x;\n{% endhighlight %}{% comment %}todo{% endcomment %}\nB", "A\n\nB"),
-        ('{{< figure\n  src="a.png"\n  caption="Air flow" >}}{{% note %}}Keep it cold{{% /note %}}', "Air flow\n\nKeep it cold"),
+        (
+            '{{< figure\n  src="a.png"\n  caption="Air flow" >}}{{% note %}}Keep it cold{{% /note %}}',
+            "Air flow\n\nKeep it cold",
+        ),
         ("> [!warning]- Oven heat\n> A [[Sourdough|starter]] dies. ^a1b2", "Oven heat\n\nA starter dies."),
         ("> [!NOTE]\n> See [[Notes/Rye flour#Timing]].![[a b.png|300]]", "See Rye flour, Timing."),
         ("A %% one\n\ntwo %% ==big== B[^1]\n\n[^1]: Note\n\n- [x] Done", "A big B\n\nNote\n\nDone"),
@@ -200,7 +203,7 @@ def test_a_short_heading_in_the_header_is_the_title_or_is_named():
         ("## Ice {#ice}\nIt melts.\n{: .note}\n\nif a == b or c == d", "Ice\n\nIt melts.\n\nif a == b or c == d"),
     ],
     ids=range(9),
-)  # fmt: skip
+)
 def test_markdown_gives_what_is_published(source, text):
     assert markdown_article(source).text == text
 
@@ -222,10 +225,13 @@ def test_tags_as_jekyll_reads_them(setting, tags):
         (["<v Alex>the lease", "<v Alex>ends", "<v Robin>Yes", "<v Alex>Yes"], "the lease ends\n\nYes\n\nYes"),
         (["田中 太郎：倉庫の契約", "佐藤: 家賃が上がる", "（鈴木）了解"], "倉庫の契約\n\n家賃が上がる\n\n了解"),
         (["- The lease\n- Rent rises", ">> NARRATOR: Later", "on"], "The lease\n\nRent rises\n\nLater on"),
-        (["Warning: hot oil", "at 10:30 we add", "one thing: salt"], "Warning: hot oil at 10:30 we add one thing: salt"),
+        (
+            ["Warning: hot oil", "at 10:30 we add", "one thing: salt"],
+            "Warning: hot oil at 10:30 we add one thing: salt",
+        ),
     ],
     ids=range(7),
-)  # fmt: skip
+)
 def test_subtitles_give_what_is_said_once(cues, text):
     timed = "".join(f"00:{n:02}.000 --> 00:{n + 1:02}.000\n{cue}\n\n" for n, cue in enumerate(cues))
     assert subtitle_article(f"WEBVTT\n\n{timed}").text == text

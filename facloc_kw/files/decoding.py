@@ -18,7 +18,7 @@ ENCODINGS += ["cp932", "iso2022_jp_2"]
 _LOOK_ALIKE = ["euc_jis_2004", "cp949", "gb18030", "big5hkscs"]
 HEAD_BYTES = 1_000_000
 _HALF_WIDTH = re.compile(rb"(?<![\x80-\xff])(?!(.)\1\1)[\xa6-\xdf]{3,}+(?![\x80-\xa0\xe0-\xff])")
-_RARE = rb"[\x81-\x83\x86-\x8b\x8d-\x90\x98\x9a\x9b\x9d-\x9f]"  # Daggers and the like, which begin kana and kanji in CP932.
+_RARE = rb"[\x81-\x83\x86-\x8b\x8d-\x90\x98\x9a\x9b\x9d-\x9f]"  # Daggers and the like, which begin kanji in CP932.
 _NOT_WESTERN = re.compile(
     rb"\xc2[\xa1-\xbf]|\xc3[\xa0-\xbf]|\xe2\x80[\x80-\xbf]|(?:[\xe3-\xef][\x80-\xbf]{2}){2}"  # UTF-8.
     rb"|%s[\x80-\xff]|[\x80-\xff]%s|(?!(.)\1)[\xa1-\xaa\xac-\xba\xbc-\xfe]{4}" % (_RARE, _RARE)

@@ -69,8 +69,10 @@ EXTENSIONS[".xlsm"] = "xlsx"
 _ADVICE = {
     **dict.fromkeys([".xlsb", ".numbers"], "save it as xlsx or CSV"),
     ".msg": "save it as eml",
-    **dict.fromkeys([".doc", ".odt", ".rtf", ".pages"], "save it as docx"),
-    **dict.fromkeys([".ppt", ".odp", ".key"], "save it as pptx"),
+    **dict.fromkeys([".doc", ".odt", ".rtf"], "save it as docx in Word, or run `soffice --convert-to docx FILE`"),
+    **dict.fromkeys([".ppt", ".odp"], "save it as pptx in PowerPoint, or run `soffice --convert-to pptx FILE`"),
+    ".pages": "export it as docx",
+    ".key": "export it as pptx",
     **dict.fromkeys([".zip", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".tar", ".7z"], "unpack it first"),
 }
 _NEED_SEEKING = ("xlsx", "xls", "ods", "parquet", "pdf", "docx", "pptx")
@@ -101,10 +103,13 @@ def _folder_files(path: str, warn: Callable[[str], None]) -> dict[str, str | Non
         links = [name for name in folders if os.path.islink(os.path.join(parent, name))]  # They may form a loop.
         inside += [Path(parent, name) for name in names + links if not _is_stray(name)]
     known = {file for file in inside if file.suffix.lower() in EXTENSIONS and file.is_file()}
+    others = sorted(file.name for file in inside if file not in known)
+    advice = {_ADVICE[kind]: kind for name in others if (kind := Path(name).suffix.lower()) in _ADVICE}
+    hint = "".join(f". To read a {kind} file, {how}" for how, kind in advice.items())
     if not known:
-        raise ValueError(f"{path}: no file in this folder ends in {', '.join(EXTENSIONS)}")
-    if others := sorted(file.name for file in inside if file not in known):
-        warn(f"{path}: passed over {counted(len(others), 'file')} of a kind that is not read: {some_of(others)}")
+        raise ValueError(f"{path}: no file in this folder ends in {', '.join(EXTENSIONS)}{hint}")
+    if others:
+        warn(f"{path}: passed over {counted(len(others), 'file')} of a kind that is not read: {some_of(others)}{hint}")
     return {str(file): "/".join(file.relative_to(path).parts[:-1]) for file in sorted(known)}
 
 # %% ../../nbs/source/files/kinds.ipynb #0738c25d

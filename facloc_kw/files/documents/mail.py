@@ -109,7 +109,8 @@ def _attachments(part: Any, is_forward: bool) -> Iterator[str]:
 
 # %% ../../../nbs/source/files/documents/mail.ipynb #ec44f2fc
 MAX_MAIL_BYTES = 200_000_000
-_PREFIXES = re.compile(r"(?:\s*(?:(?:re|aw|fwd?|回复|回覆|答复|转发|轉寄|返信|転送)(?:\[?\d+\]?)?\s*[:：]|\[[\w.-]+[: ]\d+\]))*", re.I)
+_REPLY, _FORWARD = r"\bre|\baw|返信|回复|回覆|答复", "fwd?|転送|转发|轉寄"
+_PREFIXES = re.compile(rf"(?:\s*(?:(?:{_REPLY}|{_FORWARD})(?:\[?\d+\]?)?\s*[:：]|\[[\w.-]+[: ]\d+\]))*", re.I)
 
 
 def read_mail(source: BinaryIO, encoding: str | None = None) -> Article:
@@ -125,8 +126,8 @@ def read_mail(source: BinaryIO, encoding: str | None = None) -> Article:
         raise ValueError("this mail is encrypted: save its text from your mail program")
     subject = _header(mail, "subject")
     title = _PREFIXES.sub("", subject, 1).strip()
-    is_forward = bool(re.match(r"(?:\s|[\[【][^\]】]*[\]】])*(fwd?|転送|转发|轉寄)\s*[:：]", subject, re.I))
-    is_reply = "in-reply-to" in mail or bool(re.search(r"(?:\bre|\baw|返信|[回答][复覆])[\[\]\d ]*[:：]", subject, re.I))
+    is_forward = bool(re.match(rf"(?:\s|[\[【][^\]】]*[\]】])*({_FORWARD})\s*[:：]", subject, re.I))
+    is_reply = "in-reply-to" in mail or bool(re.search(rf"(?:{_REPLY})[\[\]\d ]*[:：]", subject, re.I))
     text = own_words(_body(mail, encoding, is_forward), is_reply, is_forward).replace("\n\xa0", "\n")
     names, unread = list(_attachments(mail, is_forward)), (title + text).count("\ufffd")
     warnings = [f"passed over {counted(len(names), 'attachment')}: {some_of(names)}"] * bool(names)

@@ -17,13 +17,15 @@ _CONTACT = re.compile(
     re.I,
 )
 _AFFILIATION = re.compile(
-    r"会社|[㈱〒]|[(（]株[)）]|法人|大学|役所|[部課室係店局所](?:\s|長|$)|センター|担当|https?://|www\.|[都道府県市区].*\d|ビル"
+    r"会社|[㈱〒]|[(（]株[)）]|法人|大学|役所|[部課室係店局所](?:\s|長|$)|センター|担当"
+    r"|https?://|www\.|[都道府県市区].*\d|ビル"
     r"|\b(?:Inc|Ltd|LLC|LLP|GmbH|Co|Corp\w*|Company|Group|University|Institute|Department|Team|Support|Sales|Services?"
     r"|Manager|Director|Engineer|Officer|President|Analyst|Consultant|Assistant|Professor|Specialist|Head|Lead|C[EFT]O"
     r"|Street|St|Road|Rd|Avenue|Ave|Suite|Floor|[A-Z]{2} \d{5})\b"
 )
 _MESSAGE = re.compile(
-    r"。|[?？:：]$|(?-i:\w [a-z]+[.!]$)|(?:\S+ ){10}|.{100}|\d ?(?:[台個円点本枚箱冊件]|pcs)|[$¥￥€£] ?\d|\b[x×] ?\d|^\d+ ?[x×] "
+    r"。|[?？:：]$|(?-i:\w [a-z]+[.!]$)|(?:\S+ ){10}|.{100}"
+    r"|\d ?(?:[台個円点本枚箱冊件]|pcs)|[$¥￥€£] ?\d|\b[x×] ?\d|^\d+ ?[x×] "
     r"|^\W*(?:日時|場所|会場|議題|件名|本文|注文|商品|品名|\w*(?:内容|意見|要望)"
     r"|(?:when|where|agenda|subject|message|comments?|order|items?|p\.?s)\b)",
     re.I,
@@ -42,7 +44,9 @@ def _is_signature(lines: list[str], after_closing: bool) -> bool:
     return after_closing and len(others) <= 2 and all(map(_NAME.fullmatch, others))
 
 # %% ../../../nbs/source/files/documents/mail_replies.ipynb #119b8627
-_MARK = re.compile(r"^(?:-- |Sent from my \w+|Get Outlook for \w+|(?:iPhone|iPad|Android|\w*スマートフォン)から送信)$", re.M)
+_MARK = re.compile(
+    r"^(?:-- |Sent from my \w+|Get Outlook for \w+|(?:iPhone|iPad|Android|\w*スマートフォン)から送信)$", re.M
+)
 _CLOSING = re.compile(
     r"(?:(?:with )?(?:best|kind|warm|many)(?:est)? ?)?(?:regards|wishes|thanks)?(?: again)?[,.!]?"
     r"|(?:thank you|thanks (?:and|&) regards|cheers|(?:yours )?(?:sincerely|faithfully|truly)|敬具)[,.!]?",
@@ -50,8 +54,8 @@ _CLOSING = re.compile(
 )
 _DISCLAIMER = re.compile(
     r"(?=.*(?:this (?:e-?mail|message|communication|transmission)|(?:本|この)(?:電子|E-?)?メール))"
-    r"(?=.*(?:intended (?:solely|only|recipient|for the)|(?:received|receive) (?:it|this).{0,30} in error|before printing"
-    r"|機密情報|秘密情報|誤って.{0,12}(?:受信|届)|送信専用))",
+    r"(?=.*(?:intended (?:solely|only|recipient|for the)|(?:received|receive) (?:it|this).{0,30} in error"
+    r"|before printing|機密情報|秘密情報|誤って.{0,12}(?:受信|届)|送信専用))",
     re.I,
 )
 _POSTSCRIPT = re.compile(r"^(?:P\.? ?S\b|追伸).*(?:\n.+)*", re.M)
@@ -91,14 +95,15 @@ _WHO_WROTE = (
     r"(?:On .{5,200}(?:\n.{0,100})?wrote:|\d{4}[年/] ?\d.{4,200}[:：]"
     r"|.{0,200}(?:wrote|writes|書きました|のメール|@[\w.-]+>) ?[:：])"
 )
-_QUOTED = re.compile(rf"^(?:{_WHO_WROTE}\s*\n)?(?![ \t]*[>＞](?:=? ?\d+ ?%|=?\d|From ).*\n(?![>＞]))(?:[ \t]*[>＞].*\n)+", re.M)
+_ONLY_LOOKS_QUOTED = r"[ \t]*[>＞](?:=? ?\d+ ?%|=?\d|From ).*\n(?![>＞])"
+_POINTS_BELOW = re.compile(r"\bin-?line\b|(?:answers|comments|replies|responses) (?:are )?below|インライン", re.I)
+_QUOTED = re.compile(rf"^(?:{_WHO_WROTE}\s*\n|(?!{_ONLY_LOOKS_QUOTED}))(?:[ \t]*[>＞].*\n)+", re.M)
 _SENT = re.compile("^(?:Sent|送信日時)|Original Message|Forwarded message|元のメッセージ|転送メッセージ", re.M | re.I)
 
 
 def _without_earlier_mail(text: str) -> str:
     above, *below = _EARLIER_MAIL.split(text, 1)
-    points_below = re.search(r"(?i)\bin-?line\b|(?:answers|comments|replies|responses) (?:are )?below|インライン", above)
-    if not below or (above.strip() and not points_below and not below[0].lstrip().startswith((">", "＞"))):
+    if not below or (above.strip() and not _POINTS_BELOW.search(above) and not re.match(r"\s*[>＞]", below[0])):
         return above
     return _without_signature(above) + "\n\n" + _EARLIER_MAIL.split(below[0], 1)[0]
 

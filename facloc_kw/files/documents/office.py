@@ -14,7 +14,14 @@ from zipfile import ZipFile
 
 from ..articles import Article, Block, assembled, counted, shown_title, some_of
 from .office_text import WORD, Styles, Walk, is_on, placeholder, setting
-from ..packages import main_part, open_package, parse_part, parts_of_kind, related_parts, without_strict_names
+from facloc_kw.files.packages import (
+    main_part,
+    open_package,
+    parse_part,
+    parts_of_kind,
+    related_parts,
+    without_strict_names,
+)
 from ..splitting import with_numbered_headings
 
 # %% ../../../nbs/source/files/documents/office.ipynb #20278a01
@@ -41,11 +48,13 @@ def _described(element: Any, block: Block, styles: Styles) -> _Paragraph:
 def _looks_like_heading(paragraph: _Paragraph, usual_size: int) -> bool:
     text = paragraph.block.text
     stands_out = paragraph.is_bold or paragraph.size > 1.15 * usual_size
-    return stands_out and paragraph.in_body and len(text) < 80 and not text.endswith(tuple("。.,、"))
+    is_phrase = paragraph.in_body and len(text) < 80 and not text.endswith(tuple("。.,、"))
+    return paragraph.block.is_heading or (stands_out and is_phrase)
 
 # %% ../../../nbs/source/files/documents/office.ipynb #a0c1396d
 def _stated_title(archive: ZipFile) -> str:
-    return "".join(parse_part(archive, part).findtext("{*}title", "") for part in parts_of_kind(archive, "core-properties"))
+    parts = parts_of_kind(archive, "core-properties")
+    return "".join(parse_part(archive, part).findtext("{*}title", "") for part in parts)
 
 
 def _word_title(paragraphs: list[_Paragraph], stated: str, usual_size: int) -> str:
@@ -72,7 +81,7 @@ def read_word(source: BinaryIO) -> Article:
     usual_size = max(sizes, key=sizes.__getitem__, default=22)
     blocks = [paragraph.block for paragraph in paragraphs]
     if not (has_styles := sum(block.is_heading for block in blocks) > 1):
-        blocks = [p.block._replace(is_heading=p.block.is_heading or _looks_like_heading(p, usual_size)) for p in paragraphs]
+        blocks = [p.block._replace(is_heading=_looks_like_heading(p, usual_size)) for p in paragraphs]
     embedded = len(body.findall(f".//{WORD}altChunk") + body.findall(f".//{WORD}object"))
     warnings = [f"passed over {counted(embedded, 'file')} embedded in it"] * bool(embedded)
     article = assembled(blocks, _word_title(paragraphs, _stated_title(archive), usual_size), warnings)
@@ -104,4 +113,5 @@ def read_slides(source: BinaryIO) -> Article:
         else:
             hidden.append(number)
     title = blocks[0].text if blocks and blocks[0].is_heading else shown_title(_stated_title(archive), blocks)
-    return assembled(blocks, title, [f"passed over {counted(len(hidden), 'hidden slide')} ({some_of(hidden)})"] * bool(hidden))
+    warning = f"passed over {counted(len(hidden), 'hidden slide')} ({some_of(hidden)})"
+    return assembled(blocks, title, [warning] * bool(hidden))

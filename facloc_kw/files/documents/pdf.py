@@ -26,7 +26,8 @@ _NO_NAME = re.compile(rf"{UNREADABLE}|(?<=\w)[\ue000-\uf8ff]|[\ue000-\uf8ff](?=[
 
 def _prose(page: Page, heads: set[PageLine]) -> Page:
     def is_prose(line: PageLine) -> bool:
-        return not (line in heads or 2 * line.text.count(UNREADABLE) > len(line.text) or _LEADER.search(line.text[-40:]))
+        is_garbled = 2 * line.text.count(UNREADABLE) > len(line.text)
+        return not (line in heads or is_garbled or _LEADER.search(line.text[-40:]))
 
     lines = list(filter(is_prose, page.lines))
     real = [line for line in lines if not line.is_artifact]
@@ -38,7 +39,7 @@ def _readable_part(broken: re.Match[str]) -> str:
     from wordfreq import zipf_frequency
 
     word = broken[0].strip(UNREADABLE)
-    filled = (broken[0].replace(UNREADABLE, ligature) for ligature in ("ff", "fi", "fl", "ffi", "ffl", "ft", "ti", "tt"))
+    filled = (broken[0].replace(UNREADABLE, letters) for letters in ("ff", "fi", "fl", "ffi", "ffl", "ft", "ti", "tt"))
     is_whole = word.isalpha() and zipf_frequency(word, "en") > 2 and all(zipf_frequency(w, "en") < 2 for w in filled)
     return re.sub(f"{UNREADABLE}+", "…", broken[0]) if is_whole else "…"
 

@@ -119,7 +119,7 @@ _ROLES = {"navigation", "contentinfo", "complementary", "search"}
 _MENU_NAMES = {"nav", "navi", "gnav", "navbar", "navigation", "menu", "breadcrumb", "breadcrumbs", "toc"}
 _MARGIN_NAMES = {"footer", "sidebar", "aside"} | _MENU_NAMES - {"menu"}
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_SITE_NOTICE = re.compile(r"cookie[-_]?(?:banner|bar|notice)|consent|(?:site|page|global)[-_]?footer|side[-_]?bar", re.I)
+_SITE_NOTICE = re.compile(r"cookie[-_]?(?:banner|bar|notice)|consent|(?:site|page|global)[-_]?footer", re.I)
 
 
 def _is_furniture(element: _Element, page_letters: int) -> bool:
