@@ -83,3 +83,24 @@ def test_the_literal_program_agrees(k):
     fast, literal = (extract(text, k, solver=solver) for solver in ("auto", "mip"))
     assert fast.passages and fast.objective == pytest.approx(literal.objective)
     assert [one.keyword for one in fast.passages] == [one.keyword for one in literal.passages]
+
+
+@pytest.mark.parametrize("gap", ["\n\n", ""])
+@pytest.mark.parametrize(
+    ("preface", "item", "topics"),
+    [
+        (
+            "機器の小型化と低価格化の進展を背景に、本書は市の施策を述べる。",
+            "{0}の現状を述べる。市は{0}に予算を充てた。住民は{0}への関心が高い。今後も{0}を続ける。",
+            ["防災", "子育て", "介護", "観光", "農業"],
+        ),
+        (
+            "Against a background of rapid miniaturisation, this report sets out the policies of the city. ",
+            "We describe the state of {0}. The city has a budget for {0}. Residents care about {0}. We value {0}. ",
+            ["housing", "transport", "tourism", "farming", "childcare"],
+        ),
+    ],
+    ids=["ja", "en"],
+)
+def test_topics_in_the_same_words_beat_the_preface(preface, item, topics, gap):
+    assert set(extract(gap.join([preface, *map(item.format, topics)]), 5).phrases) == set(topics)

@@ -6,7 +6,7 @@
 __all__ = ['Mentions', 'mentions_in', 'service', 'Demand', 'demands', 'with_passages']
 
 # %% ../../nbs/source/selection/passages.ipynb #aad115cb
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,7 +56,7 @@ class Demand(NamedTuple):
 
 
 def demands(mentions: Mentions, passages: Passages, k: int, demand: Demand) -> np.ndarray:
-    "What each passage pays for the best service, in units of its document's highest output gain."
+    "What each passage pays for the best service, on the scale of probabilities."
     document, n = passages.document, len(passages.start)
     emphasis = mentions.local_gain**1.5 * mentions.count
     emphasis /= np.maximum(np.bincount(mentions.passage, emphasis, n), 1e-300)[mentions.passage]
@@ -72,14 +72,13 @@ _LEAST_SERVICE = 0.1
 
 
 def with_passages(
-    programs: Programs, passages: Passages, analysis: Analysis, gains: np.ndarray, k: int, lam: float, demand: Demand
+    programs: Programs, passages: Passages, analysis: Analysis, gains: np.ndarray, k: int, scale: Any, demand: Demand
 ) -> Programs:
-    "`programs`, with the passages as further clients."
+    "`programs`, with the passages as further clients. `scale` multiplies the demands: a number, or one for each."
     mentions, n = mentions_in(passages, analysis, gains), len(passages.start)
     if not len(mentions.candidate):
         return programs._replace(passages=n)
-    highest = np.maximum.reduceat(np.append(gains, 0), analysis.candidates.bounds[:-1])[passages.document]
-    served, pays = service(mentions, n), lam * highest * demands(mentions, passages, k, demand)
+    served, pays = service(mentions, n), scale * demands(mentions, passages, k, demand)
     kept = (served > _LEAST_SERVICE) & (programs.state[mentions.candidate] != BARRED)
     candidate, passage, (rows, target, gain) = mentions.candidate[kept], mentions.passage[kept], programs.links
     links = Links(
