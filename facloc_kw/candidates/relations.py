@@ -12,7 +12,7 @@ import numpy as np
 
 from .grouping import Candidates
 from .occurrences import MOST_WORDS
-from ..characters import DIGIT, HIRAGANA, KANJI, Text
+from ..characters import DIGIT, HIRAGANA, KANJI, NEWLINE, Text
 from ..compiled import kernel, step
 from ..languages import tokens as t
 from ..languages.tokens import JOINS, Tokens
@@ -68,7 +68,7 @@ class Abbreviations(NamedTuple):
 
 
 _NO_ABBREVIATIONS = Abbreviations(*np.empty((2, 0), np.int32))
-_LONGEST_BRACKET, _LONGEST_SHORT_FORM = 14, 10
+_LONGEST_BRACKET, _LONGEST_CITATION, _LONGEST_SHORT_FORM = 14, 40, 10
 
 
 @step
@@ -81,7 +81,10 @@ def _abbreviates(text: Text, tokens: Tokens, found: Candidates, short: int, long
         return False
     if acronym and kind[stop - 1] >= HIRAGANA:
         return on_trust and (found.last[long] > found.first[long] or not tokens.roles[found.first[long]] & JOINS)
-    if not (acronym or kind[start] >= HIRAGANA) or chars[at] != chars[start] or stop - at < end - start + 2:
+    coined = tokens.tag[first - 1] == t.QUOTE and not tokens.roles[found.first[long]] & JOINS and long < short
+    if not (acronym or kind[start] >= HIRAGANA) or not (coined or chars[at] == chars[start]):
+        return False
+    if stop - at < end - start + 2:
         return False
     for wanted in range(start, end - (tokens.tag[first] == t.PLURAL)):
         if DIGIT <= kind[wanted] <= KANJI:
@@ -89,6 +92,20 @@ def _abbreviates(text: Text, tokens: Tokens, found: Candidates, short: int, long
                 at += 1
             at += 1
     return at <= stop
+
+# %% ../../nbs/source/candidates/relations.ipynb #c3751dcf
+@step
+def _bracket(text: Text, tokens: Tokens, opens: int) -> tuple[int, int, bool]:
+    "Where a bracket closes, how many phrases it holds, and whether it is short. It ends with its line at the latest."
+    tag, closes, phrases, short = tokens.tag, opens + 1, 0, True
+    while tag[closes] != t.CLOSE and closes - opens < _LONGEST_CITATION:
+        short &= tag[closes] != t.STOP and closes - opens < _LONGEST_BRACKET
+        if tag[closes] == t.STOP and text.kind[tokens.start[closes]] == NEWLINE:
+            break
+        if closes + 1 == len(tag) or tag[closes] == t.STOP and tokens.end[closes] != tokens.start[closes + 1]:
+            break
+        phrases, closes = phrases + (t.IN_PHRASE[tag[closes]] and not tokens.roles[closes] & JOINS), closes + 1
+    return closes, phrases, short
 
 # %% ../../nbs/source/candidates/relations.ipynb #3d897c5d
 @kernel
@@ -98,15 +115,13 @@ def _find_definitions(text: Text, tokens: Tokens, found: Candidates, pairs: np.n
     for opens in range(1, len(tag)):
         if tag[opens] != t.OPEN:
             continue
-        closes, phrases = opens + 1, 0
-        while tag[closes] != t.CLOSE and tag[closes] != t.STOP and closes - opens < _LONGEST_BRACKET:
-            phrases += t.IN_PHRASE[tag[closes]] and not roles[closes] & JOINS
-            closes += 1
+        closes, phrases, is_short = _bracket(text, tokens, opens)
         while inside < len(first) and first[inside] < opens:
             inside += 1
         before, at = opens - 1 - (tag[opens - 1] == t.QUOTE), inside
         while tag[closes] == t.CLOSE and at < len(first) and first[at] < closes:
-            if not (roles[first[at]] | roles[last[at] + 1]) & JOINS:
+            quoted = tag[first[at] - 1] == t.QUOTE and tag[last[at] + 1] == t.QUOTE
+            if (is_short or quoted) and not (roles[first[at]] | roles[last[at] + 1]) & JOINS:
                 for other in range(max(0, inside - 2 * MOST_WORDS**2), at):
                     if last[other] == before or (first[other] > opens and last[other] == first[at] - 2):
                         # With two phrases, the other must be a Latin long form: 言語モデル（language model, LM）.

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...characters import Text
 from . import tags
+from .fixed_terms import join_fixed_terms
 from .names import CLUES, NAME_CLUES, NAME_LISTS, keep_names_whole
 from ..rules import Grammar, Reading
 from ..tokens import JOINS, PAPER_SHIFT, UNCUT, Tokens, with_seams
@@ -34,6 +35,7 @@ _ROLES = """
     NUMBER [COUNTER+katakana+!$measure] -> WORD
     NUMBER [COUNTER] -> OPENS+CLOSES
     [LATIN+one] ADVERBIAL|COUNTER|NUMBER|ADJECTIVE|PARTICIPLE|PREFIX|SUFFIX+tight -> OPENS+CONTENT  # X線, "X-ray"
+    IS_NAME $municipality [IS_COMMON_NOUN] 的|可能|な -> OPENS+CONTENT  # 青葉市総合 is no piece of 青葉市総合的な….
     [IS_NOUN|COUNTER+one+!kanji] -> OPENS+CLOSES
     [IS_NOUN|COUNTER] -> WORD
     [ADVERBIAL] -> OPENS+CLOSES
@@ -49,8 +51,8 @@ _ROLES = """
 _SEAMS = """
     [!IN_PHRASE] -> NOTHING
     !IN_PHRASE [*] -> NOTHING
-    IS_NOUN [NUMBER+digit+tight] メートル|キロ IS_NOUN+tight -> JOINS
-    IS_NOUN [NUMBER+ends_latin+tight] IS_NOUN+tight -> JOINS  # 男子400mリレー
+    IS_NOUN [NUMBER+digit+tight] メートル|キロ IS_NOUN|SUFFIX+tight -> JOINS
+    IS_NOUN [NUMBER+ends_latin+tight] IS_NOUN|SUFFIX+tight -> JOINS  # 男子400mリレー
     !NUMBER|PREFIX|LINK [NUMBER+digit] $measure -> NOTHING
     !NUMBER|PREFIX|LINK|IS_LATIN [NUMBER+digit+ends_latin] -> NOTHING
     !NUMBER|PREFIX|LINK [NUMBER+digit] 万|億|千|兆 -> NOTHING
@@ -90,7 +92,7 @@ def _settled(seams: np.ndarray, bounds: np.ndarray) -> np.ndarray:
 
 
 GRAMMAR = Grammar(
-    tags.LISTS | NAME_LISTS,
+    tags.LISTS | NAME_LISTS | {"municipality": "都 道 府 県 市 区 町 村"},
     CLUES | {"LOOSE": _LOOSE},
     classes=tags.CLASSES,
     empty=tags.EMPTY_NOUNS + tags.DATES_AND_PREDICATES,
@@ -111,5 +113,6 @@ def mark_runs(text: Text, tokens: Tokens) -> tuple[Tokens, np.ndarray]:
     roles, seams = reading.outcomes(tag, roles=None, seams=None)
     tokens = tokens._replace(tag=tag, roles=with_seams(roles, _settled(seams, tokens.bounds)))
     keep_names_whole(text, tokens, clues)
+    join_fixed_terms(tokens, clues)
     tokens.roles[:] |= paper << PAPER_SHIFT
     return tokens, clues

@@ -62,6 +62,10 @@ LISTS |= {
     "field": "tel fax phone mail e-mail email url cc bcc re fw fwd rt qt subject from to date",
     "notice": """重要 速報 悲報 朗報 必見 至急 緊急 注意 公式 まとめ pr 再掲 告知 定期 背景 目的 方法 結果 考察
         結論 概要""",
+}  # fmt: skip
+
+# %% ../../../nbs/source/languages/japanese/tags.ipynb #c2eaf8d8
+LISTS |= {
     "named_after": "定理 法則 原理 公式 方程式 不等式 補題 予想 パラドックス 戦い 乱 変",
     "legal_form": "株式 有限 合同 合資",
 }  # fmt: skip
@@ -69,7 +73,8 @@ EMPTY_NOUNS = """
     [最近|現在|一方|従来|前年] IS_NOUN|SUFFIX|COUNTER+kanji+one+tight+!$plural -> KEEP  # 現在地, "where you are"
     IS_NOUN|SUFFIX [なし|あり|無し|有り+tight] IS_NOUN+kanji+tight -> LINK  # 教師なし学習, "unsupervised learning"
     IS_NAME|IS_LATIN [OF] $named_after -> LINK
-    IS_NOUN+katakana [OF] 定理|法則|公式|方程式|不等式|補題|パラドックス -> LINK
+    IS_NOUN+katakana [OF] 公式|方程式|不等式 -> LINK
+    IS_NOUN|SUFFIX+!$vague [OF] 定理|法則|補題|パラドックス|ジレンマ -> LINK
     [$vague+!VERB|PARTICIPLE] -> FORMAL
     [引き続き|そもそも] -> MODIFIER
     [並び|ならび] に -> AND
@@ -149,7 +154,10 @@ LISTS["measure"] = """円 万円 ドル ユーロ % ℃ ° 度 割 倍 人 名 �
     パーセント ポイント キロ メートル センチ ミリ グラム キログラム キロメートル リットル トン ヘクタール ページ"""
 LISTS["after_amount"] = """引き 増 減 超 弱 強 程度 前後 未満 以内 オフ off アップ ダウン 分 台 目 当たり あたり
     近く 余り 相当 ずつ"""
+LISTS["relative"] = """中 上 下 前 後 横 隣 側 間 内 外 先 奥 端 左 右 裏 表 底 東 西 南 北 次 別 真 正 負 元 今 昔 後
+    人 数 量 色 値 味 質 形 音 話 名 差 幅 例 点 面 式 図 本 目"""
 COMPOUNDS = """
+    !IN_PHRASE NOUN+kanji+one+!$relative [OF+tight] NOUN|COUNTER+kanji+one+tight+!$relative !SUFFIX -> LINK
     [NUMBER|PREFIX+!$polite] DATE+tight -> DATE
     [NUMBER] NUMBER DATE -> DATE
     [$era] NUMBER DATE|NUMBER -> DATE
