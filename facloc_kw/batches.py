@@ -23,7 +23,7 @@ from .candidates.usage import Usage, usage_of
 from .characters import Text
 from .compiled import start_job
 from .documents import Document
-from .languages import LANGUAGES, Language, fold_documents, languages_of
+from .languages import LANGUAGES, Language, fold_documents, languages_of, refolded
 from .languages.tokens import Tagged, Tokens
 
 # %% ../nbs/source/batches.ipynb #c570bb10
@@ -123,7 +123,7 @@ class Batch:
         places = [place for place, found in enumerate(self.languages) if found == code]
         documents = [self.documents[place] for place in places]
         if code not in self._folded:
-            self._folded[code] = fold_documents(documents)
+            self._folded[code] = fold_documents(documents, LANGUAGES[code])
         return places, documents, self._folded[code]
 
     def _analyse(self, language: Language, units: Units) -> Analysis:
@@ -154,7 +154,7 @@ def tag(documents: Sequence[Document], lang: str = "auto") -> Batch:
     present = set(batch.languages)
     for code, language in LANGUAGES.items():
         if present == {code}:
-            batch._folded[code] = text
+            batch._folded[code] = refolded(text, documents, language)
         if code in present:
             batch.tagged[code] = language.tag(batch._in_language(code)[2])
     return batch

@@ -8,7 +8,7 @@ __all__ = ['Extractor', 'extract']
 # %% ../nbs/source/extractor.ipynb #fbc05fa9
 import dataclasses
 import warnings
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any, Literal, Self
@@ -17,7 +17,7 @@ from .batches import Batch, tag
 from .compiled import start_job, without_collections
 from .corpus import Corpus
 from .documents import Document, as_document, as_documents, in_batches
-from .languages import UNSUPPORTED
+from .languages import notice_about
 from .parallel import in_order, workers
 from .results import Result, results_of
 from .selection.choices import Choices, choices_of
@@ -27,9 +27,6 @@ from .solver import solve_all
 
 # %% ../nbs/source/extractor.ipynb #645288c8
 _Chosen = tuple[list[str | None], list[Choices]]
-_UNSUPPORTED = (
-    "the text does not look like Japanese or English, so it has no keywords; if it is, set lang (--lang) to ja or en"
-)
 
 
 def _choose(settings: Settings, batch: Batch) -> _Chosen:
@@ -46,7 +43,7 @@ def _results(documents: Sequence[Document], chosen: _Chosen) -> list[Result]:
     return [
         next(results[language])
         if language in results
-        else Result([], *document, notice=_UNSUPPORTED if language == UNSUPPORTED else None)
+        else Result([], *document, notice=notice_about(language))
         for document, language in zip(documents, languages, strict=True)
     ]
 
@@ -54,9 +51,10 @@ def _results(documents: Sequence[Document], chosen: _Chosen) -> list[Result]:
 @without_collections()
 def _all_results(batches: Iterable[Sequence[Document]], chosen: Iterable[_Chosen]) -> list[Result]:
     results = list(chain.from_iterable(map(_results, batches, chosen)))
-    if places := [place for place, result in enumerate(results) if result.notice is _UNSUPPORTED]:
-        which = f"{len(places)} of {len(results)} documents, first at index {places[0]}: " if len(results) > 1 else ""
-        warnings.warn(which + _UNSUPPORTED, stacklevel=4)
+    unread = [result.notice if result.language is None else None for result in results]
+    for notice, count in Counter(filter(None, unread)).items() if any(unread) else ():
+        which = f"{count} of {len(results)} documents, first at index {unread.index(notice)}: "
+        warnings.warn(which * (len(results) > 1) + notice, stacklevel=4)
     return results
 
 # %% ../nbs/source/extractor.ipynb #bfd21d68

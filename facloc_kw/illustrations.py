@@ -46,7 +46,7 @@ def paper_evidence(text: str, others: Iterable[str] = (), most: int | None = MOS
     for analysis in paper.tag([Document(text)]).analyses(paper.units):
         if len(evidence := gather_evidence(analysis, corpus)[0]):
             return evidence.only(np.sort(np.argsort(-tf_pi(evidence), kind="stable")[:most]))
-    raise ValueError("the text has no candidates: use a sentence or more of Japanese or English")
+    raise ValueError("the text has no candidates: use a sentence or more in a supported language")
 
 
 def candidates_of(text: str) -> list[str]:

@@ -216,8 +216,15 @@ def test_an_endless_run_has_at_most_two_phrases_a_word():
 @pytest.mark.parametrize(
     ("language", "texts"),
     [
-        (None, "Produit arrivé cassé|Lieferung kam viel zu spät|Entrega muito demorada|Livraison rapide|Não funciona"),
-        (None, "Muy buena calidad|Prodotto difettoso|Schlechte Qualität|电池不耐用|物流太慢了|品質很差|東西不錯"),
+        ("fr", "Produit arrivé cassé|Livraison rapide|Inférence grammaticale guidée par clustering"),
+        ("de", "Lieferung kam viel zu spät|Schlechte Qualität"),
+        ("pt", "Entrega muito demorada|Não funciona"),
+        ("es", "Muy buena calidad|Personal amable"),
+        ("it", "Prodotto difettoso|Colazione ottima"),
+        ("zh", "电池不耐用|物流太慢了|品質很差|東西不錯|北京大学研究生院招生|服務態度良好|早餐豐富|房間有異味"),
+        ("ko", "안녕하세요|Docker compose로 nginx reverse proxy 설정"),
+        (None, "De kamer was erg schoon|Rummet var rent och fräscht|Phòng rất sạch sẽ|Номер чистый"),
+        ("ja", "駐車場不足|北陸新幹線|交通不便|温泉最高|永平寺|分子生物学|外交政策|再訪希望|安全第一|人手不足"),
         ("ja", "電池交換不可|東京都庁|了解|形而上学|Gauss-Seidel 法|Bun は速い|「file not found」というエラーが出ます"),
         ("en", "Late delivery|Kubernetes ingress misconfigured|OK|Café menu|Jean Dupont called|REFUND PLEASE"),
         ("en", "My order never arrived. お世話になります。|こんにちは。The login page is broken."),

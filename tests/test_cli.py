@@ -31,7 +31,7 @@ TEXTS = [
     "The annual report covers soil erosion. Soil erosion fills half of the annual report.",
     "市立図書館は電子書籍の貸出を始めた。",
 ]
-KOREAN = "오늘 서울의 날씨는 맑고 바람이 조금 붑니다."
+RUSSIAN = "Это предложение написано по-русски."
 COMMAND = [sys.executable, "-m", "facloc_kw"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and links")
 
@@ -177,7 +177,7 @@ def test_every_format_takes_awkward_text_and_no_rows(run, extension):
 
 
 def test_broken_and_foreign_rows_keep_their_place(run):
-    Path("in.csv").write_text(f"id,text\n1,{TEXTS[0]}\n2,{KOREAN}\n3,a,b\n4,{TEXTS[3]}\n", "utf-8")
+    Path("in.csv").write_text(f"id,text\n1,{TEXTS[0]}\n2,{RUSSIAN}\n3,a,b\n4,{TEXTS[3]}\n", "utf-8")
     errors = run("extract in.csv -o out.csv", status=1).err
     assert "warning: in.csv, line 3:" in errors and "error: in.csv, line 4:" in errors
     rows = read_csv("out.csv")[1:]
@@ -185,8 +185,8 @@ def test_broken_and_foreign_rows_keep_their_place(run):
 
 
 def test_nothing_in_a_supported_language_is_a_failure(run):
-    Path("in.txt").write_text(KOREAN, "utf-8")
-    assert "Japanese or English" in run("extract in.txt", status=1).err
+    Path("in.txt").write_text(RUSSIAN, "utf-8")
+    assert "no supported language" in run("extract in.txt", status=1).err
 
 
 @pytest.mark.parametrize(

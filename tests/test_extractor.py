@@ -56,7 +56,7 @@ def test_k_above_the_candidates_gives_those_there_are(preset):
         ({"lam": float("nan")}, "from 0 to 1"),
         ({"output_gain": "bm25"}, "'tf_idf_pi' or a function"),
         ({"preset": "best"}, "'default', 'paper'"),
-        ({"lang": "fr"}, "'auto', 'ja', 'en'"),
+        ({"lang": "ru"}, "'auto', 'ja', 'zh'"),
         ({"k": "auto", "min_k": 4, "max_k": 2}, "above max_k"),
         ({"max_k": 2}, "k='auto'"),
         ({"include": ["GPU"], "exclude": ["ｇｐｕ"]}, "both include and exclude"),
@@ -168,18 +168,16 @@ def test_title_occurrences_are_kept_apart():
 @pytest.mark.parametrize(
     "text",
     [
-        "Das ist ein schöner Tag.",
-        "Hola, buenos días amigo",
+        "De kamer was erg schoon en het ontbijt heerlijk.",
+        "Pokój był czysty, a śniadanie smaczne.",
         "Привет, мир",
-        "机器学习是一个分支",
-        "機器學習是人工智慧的一個分支",
-        "안녕하세요",
+        "ห้องพักสะอาดมาก",
     ],
 )
 def test_other_languages_get_a_message_and_no_keywords(text):
-    with pytest.warns(UserWarning, match="1 of 2 documents, first at index 1.*Japanese or English"):
+    with pytest.warns(UserWarning, match="1 of 2 documents, first at index 1.*no supported language"):
         good, bad = Extractor().fit_extract([ABSTRACT, text])
-    assert good and not bad and bad.language is None and "Japanese or English" in bad.notice
+    assert good and not bad and bad.language is None and "no supported language" in bad.notice
 
 
 @pytest.mark.parametrize("language", ["ja", "en"])

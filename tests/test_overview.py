@@ -27,7 +27,7 @@ from facloc_kw.collection.views import grid_of
 from facloc_kw.selection.presets import PRESETS
 
 SURVEY = sample_survey()
-KOREAN = "오늘 서울의 날씨는 맑고 바람이 조금 붑니다."
+RUSSIAN = "Это предложение написано по-русски."
 
 
 def counts(group):
@@ -211,7 +211,7 @@ def test_mistakes_are_named(documents, options, says):
 @pytest.mark.parametrize(
     "rows, by, says",
     [
-        ([*SURVEY, KOREAN], None, "1 of 73 documents do not look"),
+        ([*SURVEY, RUSSIAN], None, "1 of 73 documents are left out"),
         (SURVEY, "id", "72 groups"),
         (SURVEY[:1], "id", "same"),
     ],
@@ -290,7 +290,7 @@ def test_subfolders_are_groups(run):
 
 @pytest.mark.parametrize("command", ["extract -k auto --max-k 2", "overview", "overview --jobs 2"])
 def test_a_report_has_the_overview_and_every_warning(run, command):
-    rows = [json.dumps(row) for row in [*SURVEY * 30, {"text": KOREAN}]]
+    rows = [json.dumps(row) for row in [*SURVEY * 30, {"text": RUSSIAN}]]
     Path("in.jsonl").write_text("\n".join([*rows, "{broken"]))
     run(f"{command} in.jsonl -q -o report.html", status=1)
     data = report_data("report.html")

@@ -52,7 +52,7 @@ def _headline_keywords(cells: list[Any]) -> list[list[str]]:
     headlines = [cell_text(cell) for cell in cells]
     lang = detect("\n".join(headlines[:1000]))  # One headline is too short to tell.
     if lang is None:
-        raise ValueError("the headlines must be in Japanese or English")
+        raise ValueError("the headlines are in no supported language")
     return noun_runs(headlines, lang)
 
 # %% ../../nbs/source/benchmarks/gold_sets.ipynb #06f05027

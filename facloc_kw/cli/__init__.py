@@ -56,7 +56,7 @@ class _Version(argparse.Action):
 
 def build_parser() -> argparse.ArgumentParser:
     "The parser of `facloc-kw` and all its commands."
-    description = "Keywords for Japanese and English text, chosen by an exact facility-location program."
+    description = "Keywords for Japanese, English and more, chosen by an exact facility-location program."
     parser = Parser(prog="facloc-kw", description=description, epilog=_EXAMPLES)
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

@@ -57,7 +57,7 @@ def _add_method_options(parser: argparse.ArgumentParser, k: bool) -> None:
         choices=["default", "tags", "opinions", "paper"],
         help="key phrases; tags that a collection shares; what is said of what; or Inui et al. (2008) as published",
     )
-    add("--lang", choices=["auto", "ja", "en"], help="the language (default: auto, for each document)")
+    add("--lang", metavar="CODE", help="ja, en, zh, ko, fr, pt, es, de or it (default: auto, for each document)")
     add("--solver", choices=["auto", "mip"], help="mip is the slow, literal integer program")
     add("--lam", type=float, metavar="0..1", help="the weight λ of representation gain; 0 ranks by output gain alone")
     add(

@@ -60,7 +60,7 @@ def add_scoring_options(parser: argparse.ArgumentParser) -> None:
 # %% ../../nbs/source/cli/scoring_command.ipynb #c8a15f4b
 def _baseline(name: str, language: str, **options: Any) -> Any:
     from facloc_kw.evaluation.baselines import BASELINES, baseline
-    from facloc_kw.evaluation.peers import PEERS, batch_peer, peer_texts
+    from facloc_kw.evaluation.peers import PEERS, batch_peer, peer_texts, peers_of
     from facloc_kw.evaluation.predictions import Ranker
     from facloc_kw.extractor import Extractor
     from facloc_kw.selection.settings import PRESETS
@@ -69,7 +69,7 @@ def _baseline(name: str, language: str, **options: Any) -> Any:
         return baseline(name, lang=options["lang"])
     if name in PRESETS:
         return Extractor(preset=name, **options)
-    if name in [*PEERS[language], "keybert"]:
+    if name in [*peers_of(language), "keybert"]:
         return Ranker(lambda documents, k: batch_peer(name, language, k)(peer_texts(documents, language)))
     if name not in (peers := dict.fromkeys(peer for names in PEERS.values() for peer in names)):
         raise ValueError(

@@ -25,7 +25,7 @@ from .summary import Group, Overview
 from .topics import Link, Statement, Topic
 from ..documents import Document
 from ..extractor import Extractor
-from ..languages import LANGUAGES, UNSUPPORTED
+from ..languages import LANGUAGES, notice_about
 from ..selection.settings import Settings
 
 # %% ../../nbs/source/collection/summarising.ipynb #93ba290b
@@ -79,13 +79,12 @@ def _add_pages(chooser: Chooser, pages: Sequence[Page]) -> None:
                 topic.pages.setdefault(file if several else "", []).append(number)
 
 # %% ../../nbs/source/collection/summarising.ipynb #0eea417e
-def _notices(summary: Overview, unsupported: int, repeats: int) -> list[str]:
-    notices = []
-    if unsupported:
-        notices.append(
-            f"{unsupported:,} of {summary.documents:,} documents do not look like a supported language, "
-            "and are left out; if they are in one, name it with lang (--lang)"
-        )
+def _notices(summary: Overview, languages: Sequence[str | None], repeats: int) -> list[str]:
+    notices = [
+        f"{languages.count(found):,} of {summary.documents:,} documents are left out, as {notice}"
+        for found in dict.fromkeys(languages)
+        if (notice := notice_about(found))
+    ]
     if len(summary.groups) == 1:
         notices.append(f"every document has the same {summary.by!r}, so there is nothing to compare")
     elif len(summary.groups) > max(summary.documents / FEWEST_DOCUMENTS, 10):
@@ -140,7 +139,7 @@ def summarise(
     add_examples(chooser.pools, phrases, ids)
     repeats = int((chooser.has_text & ~division.counted).sum()) if division else 0
     summary.notices = [*(division.membership.notices if division else ())]
-    summary.notices += _notices(summary, phrases.document_languages.count(UNSUPPORTED), repeats)
+    summary.notices += _notices(summary, phrases.document_languages, repeats)
     return summary
 
 

@@ -21,11 +21,12 @@ from .counting import add_counts, count_keys
 from .saving import read_corpus, write_corpus
 from .spellings import Spellings, add_spellings, spellings_in
 from ..hashing import SPARE_BITS, Table, look_up, sorted_table
-from ..languages import LANGUAGES
+from ..languages import LANGUAGES, Language
 from ..parallel import cached_property
 
 # %% ../../nbs/tutorial/04_corpus.ipynb #2be46fee
-_LANGUAGE_KEYS = {language: language.number << SPARE_BITS for language in LANGUAGES.values()}
+def _key_of(language: Language) -> int:
+    return language.number << SPARE_BITS
 
 
 @lru_cache(maxsize=32)
@@ -53,7 +54,7 @@ class Corpus:
         pieces, votes = [np.empty(0, np.int64)], []
         for analysis, found in counted:
             titled = np.diff(analysis.tokens.bounds)[::2] > 1
-            pieces += [found, analysis.tokens.fingerprint, _LANGUAGE_KEYS[analysis.language] + TITLED * titled]
+            pieces += [found, analysis.tokens.fingerprint, _key_of(analysis.language) + TITLED * titled]
             votes += [spellings_in(analysis)] if spelled else []
         return cls(settings, *count_keys(np.concatenate(pieces), columns), add_spellings(votes))
 
@@ -103,11 +104,11 @@ class Corpus:
     @property
     def documents(self) -> int:
         "How many documents were counted. Empty ones and those in other languages were not."
-        return int(look_up(self.table, np.array([*_LANGUAGE_KEYS.values()]))[:, 0].sum())
+        return int(look_up(self.table, np.array([*map(_key_of, LANGUAGES.values())]))[:, 0].sum())
 
     def company(self, analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
         "The counts for the analysis's language, and how many copies of each of its documents are in them."
-        counts = look_up(self.table, np.append(analysis.tokens.fingerprint, _LANGUAGE_KEYS[analysis.language]))
+        counts = look_up(self.table, np.append(analysis.tokens.fingerprint, _key_of(analysis.language)))
         return counts[-1].astype(np.int64), counts[:-1, 0].astype(np.int64)
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -22,7 +22,7 @@ from ..documents import Document
 from . import metrics
 from .predictions import Phrases, each_k, predict
 from ..extractor import Extractor
-from ..languages import detect
+from ..languages import LANGUAGES, detect
 from ..parallel import cached_property
 
 # %% ../../nbs/source/evaluation/index.ipynb #be9f48f2
@@ -92,8 +92,8 @@ class Evaluation:
 # %% ../../nbs/source/evaluation/index.ipynb #af9a2970
 def languages_of(texts: list[str], lang: str) -> list[str]:
     "The language in which each text is scored."
-    if lang not in ("auto", "ja", "en"):
-        raise ValueError(f"lang must be 'auto', 'ja' or 'en', not {lang!r}")
+    if lang not in ("auto", *LANGUAGES):
+        raise ValueError(f"lang must be 'auto' or one of {', '.join(map(repr, LANGUAGES))}, not {lang!r}")
     found = [detect(text) if lang == "auto" else lang for text in texts]
     commonest = Counter(filter(None, found)).most_common(1)
     return [language or (commonest[0][0] if commonest else "ja") for language in found]

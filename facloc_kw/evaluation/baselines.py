@@ -32,7 +32,7 @@ class WordNetwork:
         ends = list(accumulate(len(phrase) + 1 for phrase in evidence.phrases))
         numbers: dict[str, int] = {}
         self.parts: list[list[int]] = [[] for _ in ends]
-        for word in words([text], "en" if text.isascii() else "ja")[0]:
+        for word in words([text], evidence.language)[0]:
             if any(map(str.isalnum, word.text)):
                 self.parts[bisect_right(ends, word.start)].append(
                     numbers.setdefault(word.text.casefold(), len(numbers))

@@ -11,24 +11,29 @@ import functools
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from nltk.stem.porter import PorterStemmer
+from nltk.stem import PorterStemmer, SnowballStemmer
 from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
+from ..languages import LANGUAGES
+
 # %% ../../nbs/source/evaluation/metrics.ipynb #b8d863f9
-_stem = functools.lru_cache(maxsize=200_000)(PorterStemmer().stem)
+@functools.cache
+def _stemmer(name: str) -> Callable[[str], str]:
+    return functools.lru_cache(maxsize=200_000)((PorterStemmer() if name == "porter" else SnowballStemmer(name)).stem)
 
 
 def match_key(phrase: str, lang: str, word: str = r"[^\s_/-]+") -> str:
-    "The form in which phrases are compared. `word` is the pattern of an English word."
+    "The form in which phrases are compared. `word` is the pattern of a word, where words are stemmed."
     phrase = unicodedata.normalize("NFKC", phrase).casefold()
-    if lang == "en":
-        return f" {' '.join(map(_stem, re.findall(word, phrase)))} "
-    return "".join(phrase.split())
+    if not (stemmer := LANGUAGES[lang].stemmer):
+        return "".join(phrase.split())
+    words = re.findall(word, phrase if stemmer == "porter" else re.sub("['’]", " ", phrase))
+    return f" {' '.join(map(_stemmer(stemmer), words))} "
 
 # %% ../../nbs/source/evaluation/metrics.ipynb #49ded466
 class Gold(NamedTuple):

@@ -7,6 +7,7 @@ __all__ = ['Phrases', 'Size', 'Ranker', 'each_k', 'predict']
 
 # %% ../../nbs/source/evaluation/predictions.ipynb #3655a49b
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from ..documents import Document, in_batches
 from ..extractor import Extractor
 from ..files.readers import read_rows
 from ..files.tables.columns import id_column
-from ..languages import UNSUPPORTED
+from ..languages import notice_about
 
 # %% ../../nbs/source/evaluation/predictions.ipynb #254801fc
 Phrases = list[list[str]]
@@ -28,8 +29,9 @@ Size = int | list[int] | None
 
 def _tagged(documents: list[Document], lang: str) -> list[Batch]:
     batches = [tag(batch, lang) for batch in in_batches(documents)]
-    if unread := sum(batch.languages.count(UNSUPPORTED) for batch in batches):
-        warnings.warn(f"{unread:,} documents do not look like Japanese or English, and score 0: set lang", stacklevel=2)
+    for found, count in Counter(found for batch in batches for found in batch.languages).items():
+        if notice := notice_about(found):
+            warnings.warn(f"{count:,} documents score 0, as {notice}", stacklevel=2)
     return batches
 
 

@@ -65,6 +65,7 @@ class Evidence:
     _spell: Callable[[], list[str]]
     _corpus: Corpus
     _copies: int
+    language: str  # Its code.
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -97,7 +98,7 @@ class Evidence:
         stays = np.isin(self.candidate, kept)
         return Evidence(
             kept.searchsorted(self.candidate[stays]), self.sentence[stays], self.sentences, self.documents,
-            self._keys[kept], lambda: [self.phrases[at] for at in kept], self._corpus, self._copies,
+            self._keys[kept], lambda: [self.phrases[at] for at in kept], self._corpus, self._copies, self.language,
         )  # fmt: skip
 
 # %% ../../nbs/source/gains/evidence.ipynb #93bb5410
@@ -111,7 +112,7 @@ def gather_evidence(analysis: Analysis, corpus: Corpus) -> list[Evidence]:
         return Evidence(
             found.owner[places] - own.start, tokens.sentence[found.first[places]],
             max(1, int(tokens.sentence[tokens.bounds[2 * at + 2] - 1])), int(totals[0] - copies[at] + 1),
-            found.key[own], lambda: analysis.spell(np.r_[own]), corpus, copies[at],
+            found.key[own], lambda: analysis.spell(np.r_[own]), corpus, copies[at], analysis.language.code,
         )  # fmt: skip
 
     return [evidence(at) for at in range(len(analysis.documents))]

@@ -22,7 +22,7 @@ def _calibrate(args: argparse.Namespace) -> int:
     from facloc_kw.maintenance.calibration import calibrate
 
     with whole_file(args.output) as draft:  # Entered first, so that a bad path is reported before the work.
-        calibrate(args.preset, args.gold).save(draft)
+        calibrate(args.preset, args.gold, args.lang).save(draft)
     return 0
 
 
@@ -50,6 +50,7 @@ def add_fitting_commands(commands: Any) -> None:
     example = "python -m facloc_kw.maintenance calibrate --preset tags --gold genres/ -o facloc_kw/data/tags.npz"
     parser = add_command(commands, "calibrate", _calibrate, purpose, example)
     parser.add_argument("--preset", choices=["default", "tags", "opinions"], default="default", help="whose weights")
+    parser.add_argument("--lang", help="zh, ko, fr or shared, for the file of those weights (default: the main file)")
     parser.add_argument("--gold", type=Path, metavar="FOLDER", help="further gold sets, as NAME.train.jsonl")
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="where to save the model")
 

@@ -20,6 +20,7 @@ class Part(NamedTuple):
     domain: int = 0
     in_folder: bool = True
     language: str | None = None
+    most: int | None = None  # How many of its documents are used, if not all.
 
 
 class Recipe(NamedTuple):

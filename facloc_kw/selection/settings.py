@@ -19,8 +19,9 @@ from ..candidates.glossary import is_symbol
 from ..candidates.synonyms import Phrases, Synonyms, by_main_names
 from ..corpus import Corpus, describe_settings
 from ..gains import OUTPUT_GAINS, GainFunction
-from ..languages import LANGUAGES, Language
-from ..learned.model import Model, bundled_model
+from ..languages import LANGUAGES, Language, Registry
+from ..learned.bundled import bundled_weights
+from ..learned.model import Model
 from ..learned.network import Weights
 from .presets import PRESETS, Preset
 
@@ -53,6 +54,8 @@ def _check_numbers(settings: "Settings") -> None:
 def _check_stages(settings: "Settings") -> None:
     _check_choice("preset", settings.preset, PRESETS)
     _check_choice("lang", settings.lang, ["auto", *LANGUAGES])
+    if settings.lang != "auto" and (missing := LANGUAGES[settings.lang].missing):
+        raise ValueError(missing)
     _check_choice("solver", settings.solver, ["auto", "mip"])
     if settings.output_gain is not None and not callable(settings.output_gain):
         _check_choice("output_gain", settings.output_gain, OUTPUT_GAINS, " or a function")
@@ -139,7 +142,7 @@ class Settings:
     k: int | Literal["auto"] = 5  # How many keywords, if the text has them; "auto" lets an opening cost decide.
     _: KW_ONLY
     preset: str = "default"  # "default", "tags", "opinions", or "paper" for the method as published.
-    lang: str = "auto"  # "ja", "en", or "auto" to detect each document's language.
+    lang: str = "auto"  # A code such as "ja" or "fr", or "auto" to detect each document's language.
     solver: str = "auto"  # "auto" for the fast exact search, or "mip" for the literal program.
     lam: float | None = None  # λ, from 0 (output gains alone) to 1 (representation gains alone). None is 0.5.
     output_gain: str | GainFunction | None = None  # One of the paper's by name, or a function of the `Evidence`.
@@ -164,6 +167,7 @@ class Settings:
         _check_stages(self)
         self._read_lists()
         _check_fitted(self)
+        self._registry = Registry()
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in ("exclude", "include", "seeds", "glossary") or (name == "vocabulary" and value is not None):
@@ -218,5 +222,6 @@ class Settings:
 
     def weights(self, language: str) -> Weights:
         "The model's weights for a language, or else the preset's own."
-        model = self.model if self.model and language in self.model.weights else bundled_model(self.preset)
-        return model.weights[language]
+        if self.model and language in self.model.weights:
+            return self.model.weights[language]
+        return bundled_weights(self.preset, language)

@@ -11,11 +11,12 @@ import re
 from ...characters import Text
 from .. import wraps
 from ..commonness import common_words
-from ..detection import ENGLISH_GRAMMAR, recognises_english
+from ..detection import ENGLISH_GRAMMAR
 from .phrases import mark_runs
 from .variants import join_plurals
 from .words import split_english
 from ..language import Language
+from ..latin_detection import recognises_english
 from ..tokens import Tagged, Tokens, hashed, number_sentences
 
 # %% ../../../nbs/source/languages/english/index.ipynb #26b59f36
@@ -40,7 +41,4 @@ def mend_english(line: str, following: str) -> int:
     return wraps.JOINED if compound or not (left + right).isalpha() or not right.islower() else wraps.UNHYPHENATED
 
 
-ENGLISH = Language(
-    "en", "English", 2, recognises_english, mend_english, split_english, describe_english,
-    gap=" ", capitalises_sentences=True, modifier_first=False,
-)  # fmt: skip
+ENGLISH = Language("en", "English", recognises_english, split_english, describe_english, mend_english, stemmer="porter")

@@ -24,6 +24,6 @@ def describe_japanese(text: Text, tagged: Tagged) -> Tokens:
 
 
 JAPANESE = Language(
-    "ja", "Japanese", 1, recognises_japanese, mend_japanese, tag_japanese, describe_japanese,
+    "ja", "Japanese", recognises_japanese, tag_japanese, describe_japanese, mend_japanese,
     gap="", capitalises_sentences=False, modifier_first=True,
 )  # fmt: skip
