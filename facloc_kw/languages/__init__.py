@@ -65,7 +65,8 @@ def fold_documents(documents: Sequence[Document], language: Language | None = No
     codes, ends = code_points(string).copy(), (lengths + 1).cumsum() - 1
     codes[ends] = ord("\n")
     if "\n" in string:
-        unwrap(string, codes, ends, _MENDERS | {language.gap: language.mend} if language and language.mend else _MENDERS)
+        own = {language.gap: language.mend} if language and language.mend else {}
+        unwrap(string, codes, ends, _MENDERS | own)
     text = fold_codes(codes, lengths)
     if language and language.respell:
         language.respell(text)

@@ -67,7 +67,9 @@ class _Prepared(NamedTuple):
 
 
 @cache
-def _prepared(name: str, language: str, preset: str, layout: Layout, folder: Path | None, most: int | None) -> _Prepared:
+def _prepared(
+    name: str, language: str, preset: str, layout: Layout, folder: Path | None, most: int | None
+) -> _Prepared:
     records, gold, drawn_from = training_records(_source(name), language, folder), [], defaultdict(list)
     records = records[:: max(1, len(records) // most)][:most] if most else records
     for record in records if name == _source(name) else DERIVED[name.partition(", ")[2]](records, language):

@@ -53,7 +53,10 @@ _PAPER = """
     IS_LATIN [IS_LATIN+blank] -> WORD+JOINS
     [IS_NOUN|PREFIX] -> WORD
 """
-_MEASURES = {"measure": "个 种 一个 一种 一些 一类 两种 两个 三种 三个 几个 多种 多个 许多 很多 大量 一定 一次 一直 一起 分钟 小时"}
+_MEASURES = {
+    "measure": """个 种 一个 一种 一些 一类 两种 两个 三种 三个 几个 多种 多个 许多 很多 大量 一定 一次 一直 一起
+        分钟 小时""",
+}
 GRAMMAR = Grammar(
     tags.LISTS | _MEASURES, words=tags.WORDS, context=tags.CONTEXT, roles=_ROLES, seams=_SEAMS, paper=_PAPER
 )

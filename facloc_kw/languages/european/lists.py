@@ -38,9 +38,10 @@ FRENCH = Lexicon(
             premiers dernier dernière meilleur meilleure meilleurs excellent excellente parfait parfaite propre propres
             sale calme cher chère joli jolie super sympa agréable gros haut haute long longue faible fort forte seul
             seule simple rapide lent lente chaud chaude froid froide bruyant bruyante accueillant gratuit important""",
-        t.DATE: """hier aujourd hui demain lundi mardi mercredi jeudi vendredi samedi dimanche janvier février avril juin
-            juillet août septembre octobre novembre décembre""",
-        t.FORMAL: "chose choses fois façon manière cas lieu", t.OTHER: "merci bonjour oui etc cf mme c'est-à-dire est-à-dire",
+        t.DATE: """hier aujourd hui demain lundi mardi mercredi jeudi vendredi samedi dimanche janvier février
+            avril juin juillet août septembre octobre novembre décembre""",
+        t.FORMAL: "chose choses fois façon manière cas lieu",
+        t.OTHER: "merci bonjour oui etc cf mme c'est-à-dire est-à-dire",
         t.NOUN: "mise prise rendez-vous dîner déjeuner prix temps cours pays corpus personnel hôtel accueil séjour",
     },
     plurals="eaux>eau aux>al eux>eu oux>ou s",
@@ -74,13 +75,15 @@ PORTUGUESE = Lexicon(
         t.TOPIC: "é são sou somos era eram foi foram fui fomos ser sido sendo será seria seja está estão estou estava "
         "estavam estar esteve fica ficou",
         t.AUXILIARY: "tem têm tenho temos tinha tinham ter teve há havia haver vai vão vou",
-        t.VERB: "pode podem poderia deve devem faz fazem fez fazer feito diz disse dá deu quer veio vem vale põe propõe",
+        t.VERB: """pode podem poderia deve devem faz fazem fez fazer feito diz disse dá deu quer veio vem vale põe
+            propõe""",
         t.MODIFIER: """muito mais menos bem mal também já ainda sempre aqui ali lá assim tão bastante demais apenas só
             quase depois antes agora longe portanto""",
         t.ADJECTIVE: """bom boa bons boas mau má ruim grande grandes pequeno pequena pequenos novo nova novos novas
             velho ótimo ótima excelente péssimo péssima melhor melhores pior maior menor primeiro primeira último
             limpo limpa limpos sujo caro barato lindo linda rápido rápida lento quente frio alto alta baixo baixa""",
-        t.DATE: "hoje ontem amanhã janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+        t.DATE: """hoje ontem amanhã janeiro fevereiro março abril maio junho julho agosto setembro outubro
+            novembro dezembro""",
         t.FORMAL: "coisa coisas vez vezes", t.OTHER: "obrigado obrigada olá sim etc sr sra",
         t.NOUN: "hotel jantar pessoal comida estadia entrega lugar mercado resultado dados estado",
     },
@@ -126,9 +129,10 @@ SPANISH = Lexicon(
         t.NOUN: "hotel personal desayuno comida lugar mercado resultado estado país",
     },
     plurals="s ces>z ones>ón enes>én anes>án eses>és es",
-    verbs="""a>ar an>ar o>ar ó>ar é>ar amos>ar aron>ar aba>ar aban>ar ando>ar ar>ar arse>ar e>er en>er ió>er emos>er
-        ieron>er iendo>er ía>er er>er e>ir en>ir ió>ir imos>ir ieron>ir iendo>ir ía>ir ir>ir ará>ar aría>ar eré>er uye>uir
-        arán>ar erá>er irá>ir ían>er ían>ir arlo>ar arla>ar arle>ar arnos>ar erlo>er erse>er irlo>ir irse>ir""",
+    verbs="""a>ar an>ar o>ar ó>ar é>ar amos>ar aron>ar aba>ar aban>ar ando>ar ar>ar arse>ar e>er en>er ió>er
+        emos>er ieron>er iendo>er ía>er er>er e>ir en>ir ió>ir imos>ir ieron>ir iendo>ir ía>ir ir>ir ará>ar aría>ar
+        eré>er uye>uir arán>ar erá>er irá>ir ían>er ían>ir arlo>ar arla>ar arle>ar arnos>ar erlo>er erse>er irlo>ir
+        irse>ir""",
     participles="ado>ar ada>ar ido>er ida>er ido>ir ida>ir",
     endings={
         t.MODIFIER: "mente", t.NOUN: "ción sión dad miento aje encia ancia ismo",
@@ -154,11 +158,12 @@ GERMAN = Lexicon(
         t.SUBJECT: "ich du er sie es wir man wer", t.OBJECT: "mich mir dich dir sich uns euch ihm ihn ihnen",
         t.PRONOUN: "was etwas jemand niemand wo warum wann",
         t.TOPIC: "ist sind bin war waren gewesen wäre sei",
-        t.AUXILIARY: """hat haben habe hatte hatten hätte wird werden wurde wurden worden würde würden kann können konnte
-            konnten könnte muss müssen musste soll sollen sollte will wollen darf möchte gibt gab""",
-        t.MODIFIER: """sehr auch nur noch schon so hier dort dann immer wieder leider ganz mehr etwa oft fast jedoch also
-            dabei dazu daher deshalb trotzdem außerdem zudem insgesamt besonders bereits jetzt nun gern gerne sogar
-            zwar allerdings wirklich ziemlich total recht eher einmal dafür darauf davon danach zunächst bisher""",
+        t.AUXILIARY: """hat haben habe hatte hatten hätte wird werden wurde wurden worden würde würden kann können
+            konnte konnten könnte muss müssen musste soll sollen sollte will wollen darf möchte gibt gab""",
+        t.MODIFIER: """sehr auch nur noch schon so hier dort dann immer wieder leider ganz mehr etwa oft fast
+            jedoch also dabei dazu daher deshalb trotzdem außerdem zudem insgesamt besonders bereits jetzt nun gern
+            gerne sogar zwar allerdings wirklich ziemlich total recht eher einmal dafür darauf davon danach
+            zunächst bisher""",
         t.QUALITY: "sauber super toll top prima lecker nett teuer bequem perfekt",
         t.DATE: "heute gestern januar februar märz april mai juni juli august september oktober november dezember",
         t.FORMAL: "mal ding dinge sache", t.OTHER: "danke bitte hallo ja nein bzw usw ca z.b d.h u.a dr herr",

@@ -41,7 +41,8 @@ def _uninflected(word: str, lexicon: Lexicon) -> str:
         if ending == "er" and form + "em" not in zipf and form.translate(_UMLAUTS) == form:
             continue  # A Fahrer is no plural of fahr.
         for base in form, form.translate(_UMLAUTS) if ending in ("e", "er") else form:
-            if zipf.get(base, 0) >= zipf[word] - (30 if ending == "e" else _RARER_SINGULAR) and base not in lexicon.listed:
+            least = zipf[word] - (30 if ending == "e" else _RARER_SINGULAR)
+            if zipf.get(base, 0) >= least and base not in lexicon.listed:
                 return _uninflected(base, lexicon)
     return word
 
