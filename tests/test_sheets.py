@@ -154,6 +154,19 @@ def test_a_merged_title_is_no_header_and_a_merged_answer_counts_once():
     assert texts(saved("a.xlsx", rows, ["A1:B1", "B3:B4"])) == [SHOWN[0], "", SHOWN[1]]
 
 
+def test_merged_cells_just_below_the_header_are_no_part_of_it():
+    rows = [["team", "text"], ["Head office"], ["Sales", SHOWN[0]]]
+    assert texts(saved("a.xlsx", rows, ["A2:B2"])) == ["", SHOWN[0]]
+    rows = [["", "text"], ["Sales", SHOWN[0]], ["", SHOWN[1]]]
+    assert texts(saved("b.xlsx", rows, ["A2:A3"])) == SHOWN[:2]
+
+
+def test_an_answer_that_is_named_like_a_column_is_no_header():
+    rows = [["Respondent ID", "Travel?", "", "Why?"], ["", "Bus", "Train", "Open-Ended Response"]]
+    rows += [["a", "Bus", "Train", "No comment"], *([id, "Bus", "Train", SHOWN[0]] for id in "bcdefg")]
+    assert texts(saved("a.csv", rows)) == ["No comment", *[SHOWN[0]] * 6]
+
+
 def test_a_header_of_two_rows_with_merged_cells():
     rows = [["No", "評価", "", "ご意見"], ["", "部屋", "食事", ""], [1, 5, 4, "部屋が広い"], [2, 3, 2, "朝食が冷たい"]]
     documents, said = read(saved("a.xlsx", rows, ["A1:A2", "B1:C1", "D1:D2"]))

@@ -85,6 +85,8 @@ def test_every_output_has_a_keyword_column_for_each_question(run):
         sheet = openpyxl.load_workbook("out.xlsx").active
         assert [[cell or "" for cell in row] for row in sheet.values] == [header, *rows]
     assert sheet.tables["answers"].ref == "A1:I5"
+    run(f"extract a.csv {BOTH} -o out.html")
+    assert all(text in Path("out.html").read_text("utf-8") for text in LIKED + CHANGE)
 
 
 def test_each_question_has_an_overview(run):
@@ -138,6 +140,21 @@ def test_a_report_holds_only_the_columns_asked_for(run, command):
     run(f"{command} a.csv --text-column liked --keep-column travel -o a.html")
     page = Path("a.html").read_text("utf-8")
     assert "Bicycle" in page and "example.com" not in page
+
+
+def test_a_broken_row_and_a_hidden_sheet_give_nothing_away(run):
+    rows = "text,email,id,town\nGood labs.,a@example.com,1,Otaru\nLate, cold,b@example.com,2,Sapporo\n"
+    Path("b.csv").write_text(rows + rows.splitlines()[1])
+    book = workbook([["text"], [LIKED[0]]])
+    book.create_sheet("Layoffs").sheet_state = "hidden"
+    book.save("b.xlsx")
+    assert "Layoffs" in run("overview b.csv b.xlsx --by town -o a.html", status=1).err
+    assert not any(word in Path("a.html").read_text("utf-8") for word in ("example.com", "Layoffs"))
+
+
+def test_only_the_rows_with_an_answer(run):
+    save_csv("b.csv", [["id", "comment"], [1, ""], [2, LIKED[0]]])
+    assert [row["id"] for row in objects(run("extract b.csv --where comment!= --format jsonl"))] == ["2"]
 
 
 def test_kept_columns_beside_the_keywords(run):

@@ -91,7 +91,7 @@ def layout_from(args: argparse.Namespace) -> Layout:
     if both := called(by, texts):
         raise ValueError(f"{both[0]!r} cannot be both the text and the column to group by")
     plain = ("title_column", "id_column", "header_row", "sheet", "encoding", "input_format", "split")
-    groups = (*by, *(one.column for one in args.where))
+    groups = (*by, *(one.column for one in args.where if one.value))  # To ask if the text is blank is fair.
     given = {name: getattr(args, name) for name in plain}
     return Layout(texts or None, **given, groups=groups, kept=_distinct(args, "keep_column"))
 

@@ -6,26 +6,21 @@
 __all__ = ['PATIENCE_SECONDS', 'LOG_SECONDS', 'MAX_WARNINGS', 'Messages']
 
 # %% ../../nbs/source/cli/messages.ipynb #58dccd12
+import re
 import sys
 import time
 from collections import Counter
 
 from ..files.outputs.terminal import one_line
 
-# %% ../../nbs/source/cli/messages.ipynb #cb04b1dd
+# %% ../../nbs/source/cli/messages.ipynb #bdfcac5e
 PATIENCE_SECONDS = 2.0
 LOG_SECONDS = 10.0
-MAX_WARNINGS = 10_000
 
 
-class Messages:
-    "Notes, warnings, faults and progress, on standard error. `quiet` drops the notes and the progress."
-
-    def __init__(self, quiet: bool = False, in_place: bool = False) -> None:
+class _Console:
+    def __init__(self, quiet: bool, in_place: bool) -> None:
         self.quiet, self.in_place = quiet, in_place
-        self.faults = 0
-        self.warnings: list[str] = []
-        self.paths: list[str] = []  # The inputs, which the warnings may name.
         self._done: Counter[str] = Counter()
         self._due = time.monotonic() + PATIENCE_SECONDS
         self._shown = 0
@@ -39,24 +34,6 @@ class Messages:
     def _say(self, message: str) -> None:
         self.clear()
         print(f"facloc-kw: {one_line(message)}", file=sys.stderr)
-
-    def note(self, message: str) -> None:
-        if not self.quiet:
-            self._say(message)
-
-    def _keep(self, message: str) -> None:
-        if len(self.warnings) <= MAX_WARNINGS:
-            more = "There were more warnings, which went only to standard error."
-            self.warnings.append(one_line(message) if len(self.warnings) < MAX_WARNINGS else more)
-
-    def warn(self, message: str) -> None:
-        self._keep(message)
-        self._say(f"warning: {message}")
-
-    def fault(self, message: str) -> None:
-        self.faults += 1
-        self._keep(message)
-        self._say(f"error: {message}")
 
     def progress(self, stage: str, documents: int) -> None:
         "Count `documents` more as having passed `stage`. An earlier stage gives the total."
@@ -73,3 +50,36 @@ class Messages:
             self._shown = len(line)
         else:
             self._say(line)
+
+# %% ../../nbs/source/cli/messages.ipynb #8fa3be84
+MAX_WARNINGS = 10_000
+_HIDDEN_SHEET = re.compile(r", sheet .*?(?=( and [\d,]+ others?)?: passed over, because it is hidden)")
+
+
+class Messages(_Console):
+    "Notes, warnings, faults and progress, on standard error. `quiet` drops the notes and the progress."
+
+    def __init__(self, quiet: bool = False, in_place: bool = False) -> None:
+        super().__init__(quiet, in_place)
+        self.faults = 0
+        self.warnings: list[str] = []
+        self.paths: list[str] = []  # The inputs, which the warnings may name.
+
+    def note(self, message: str) -> None:
+        if not self.quiet:
+            self._say(message)
+
+    def _keep(self, message: str) -> None:
+        if len(self.warnings) <= MAX_WARNINGS:
+            more = "There were more warnings, which went only to standard error."
+            message = _HIDDEN_SHEET.sub(", sheet …", one_line(message))
+            self.warnings.append(message if len(self.warnings) < MAX_WARNINGS else more)
+
+    def warn(self, message: str) -> None:
+        self._keep(message)
+        self._say(f"warning: {message}")
+
+    def fault(self, message: str) -> None:
+        self.faults += 1
+        self._keep(message)
+        self._say(f"error: {message}")

@@ -62,6 +62,15 @@ class Origin(NamedTuple):
     answer_columns: tuple[str | None, ...] = ()
     is_split: bool = False
 
+
+def _cell_called(name: str, cells: dict[str, Any], origin: Origin) -> dict[str, Any]:
+    "The cell that `name` means, if any. A question with a column for each choice gives a list of the choices."
+    columns = [name] if name in cells else columns_called(name, cells, origin.aliases or {})
+    values = [without_entities(cells.get(column)) for column in columns]
+    if len(values) > 1:
+        return {name: [value for value in values if not is_blank(value)]}
+    return {name: values[0]} if values else {}
+
 # %% ../../nbs/source/files/records.ipynb #d18a2b85
 class Record(NamedTuple):
     "A document, its id and its cells. `place` is its file and line, and `problem` why it could not be read."
@@ -106,11 +115,8 @@ class Record(NamedTuple):
         return fields
 
     def cells_called(self, names: Iterable[str]) -> dict[str, Any]:
-        "The cells that it has of `names`. A question with a column for each choice gives a list of the choices."
-        found = {}
-        for name in names:
-            cells = self.cells if name in self.cells else self.fields | self.cells
-            columns = [name] if name in cells else columns_called(name, cells, self.origin.aliases or {})
-            if values := [without_entities(cells.get(column)) for column in columns]:
-                found[name] = [value for value in values if not is_blank(value)] if values[1:] else values[0]
+        "The cells that it has of `names`."
+        found: dict[str, Any] = {}
+        for name in () if self.problem else names:  # The cells of a broken row may be under the wrong names.
+            found |= _cell_called(name, self.cells if name in self.cells else self.fields | self.cells, self.origin)
         return found

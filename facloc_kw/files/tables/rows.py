@@ -83,6 +83,8 @@ def with_columns(table: Table, origin: Origin, layout: Layout, alone: bool, tall
             tally.warnings.append(f"{reading}, and not from {' or '.join(map(repr, rivals))}; --text-column chooses")
         elif columns.text != "text":
             tally.note = reading + (f" and the title from {columns.title!r}" if columns.title else "")
+    if table.header_height > 1:
+        tally.note = ", and ".join(filter(None, [f"the header takes {table.header_height} rows", tally.note]))
     return table, origin._replace(
         columns=next(filter(None, chosen)),
         sheet=table.sheet,
@@ -127,7 +129,8 @@ def _row_record(row: Row, count: int, table: Table, origin: Origin, layout: Layo
     except ValueError as error:
         documents, problem = [Document("")] * len(origin.answer_columns), str(error)
     id = cells.get(columns.id)  # type: ignore[arg-type]
-    if id is None or id == "" or id != id:
+    is_shifted = row.problem and row.sheet_row and columns.id != table.names[0]  # It may be another column's cell.
+    if id is None or id == "" or id != id or is_shifted:
         number = row.sheet_row - table.header_row - table.header_height + 1 if row.sheet_row else count
         id = number if alone and columns.id is None else f"{place}:{number if columns.id is None else row.number}"
     if not alone:

@@ -53,7 +53,7 @@ class Table(NamedTuple):
     sheet: str | None = None
     header_row: int = 0
     header_height: int = 1
-    hidden: frozenset[str] = frozenset()
+    hidden: frozenset[str] = frozenset()  # The columns that its sheet hides.
     aliases: Aliases = MappingProxyType({})
     open_ended: Sequence[str] = ()  # The columns that the header marks as answered in free text.
 
@@ -121,11 +121,12 @@ def _header_index(head: list[Line], layout: Layout) -> int:
         if layout.header_row not in numbers:
             raise ValueError(f"row {layout.header_row} is empty, so it is not the header")
         return numbers.index(layout.header_row)
-    first = next((index for index, line in enumerate(head) if len(_filled(line.cells)) > 1), 0)
     found = find_header([line.cells for line in head], layout)
-    tall = tall_header(head[first:])
-    is_below = tall is not None and found >= first + len(tall.lines) and header_signs(head[found].cells, layout) > 0
-    return first if tall and not is_below else found
+    first = next((index for index, line in enumerate(head[:found]) if len(_filled(line.cells)) > 1), found)
+    if not (tall := tall_header(head[first:])):
+        return found
+    is_title = tall.lines[1].merged and header_signs(head[found].cells, layout) > header_signs(tall.names, layout)
+    return found if is_title else first
 
 
 def _header(head: list[Line], layout: Layout, warnings: list[str]) -> Header:

@@ -103,8 +103,8 @@ def _survey_monkey(lines: Sequence[Line]) -> Header | None:
 
 def _merged_downward(lines: Sequence[Line]) -> Header | None:
     first, second = lines[:2]
-    tall = [index for index, text in enumerate(_texts(first)) if text and index in second.merged]
-    if not tall or not all(isinstance(cell, str | None) for cell in first.cells):
+    is_tall = any(not is_blank(cell) and second.merged.get(index) is cell for index, cell in enumerate(first.cells))
+    if not is_tall:
         return None
     width = max(map(len, (first.cells, second.cells)))
     spread: dict[int, Any] = dict(enumerate(first.cells)) | dict(first.merged)

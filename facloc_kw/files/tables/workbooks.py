@@ -27,7 +27,11 @@ class _XlsBook:
 
         try:
             self.book = xlrd.open_workbook(
-                file_contents=source.read(), formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+                file_contents=source.read(),
+                formatting_info=True,
+                ragged_rows=True,
+                ignore_workbook_corruption=True,  # Some web services write a harmless overlap, which Excel accepts.
+                logfile=io.StringIO(),
             )
         except xlrd.XLRDError as error:
             if not re.search("encrypted|find workbook", str(error)):
