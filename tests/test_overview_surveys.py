@@ -12,7 +12,6 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import mannwhitneyu
 
 from facloc_kw import overview
 from facloc_kw.collection.non_answers import is_non_answer
@@ -173,13 +172,11 @@ def test_one_writer_who_repeats_is_no_difference():
     assert not any(group.keywords for group in overview(rows, by="lot").groups.values())
 
 
-def test_the_trend_test_is_the_rank_test_of_the_dates():
+def test_the_trend_test_is_the_correlation_of_mentions_with_time():
     rng = np.random.default_rng(0)
     months, mentioned = rng.integers(0, 6, 3000), rng.random(3000) < 0.1
     (z,) = trend_scores(np.bincount(months[mentioned])[None], np.bincount(months))
-    expected = mannwhitneyu(months[mentioned], months[~mentioned], use_continuity=False).pvalue
-    assert trends_of(np.bincount(months[mentioned])[None], np.bincount(months)).p_value == pytest.approx(expected, 1e-2)
-    assert (z > 0) == (months[mentioned].mean() > months.mean())
+    assert z == pytest.approx(np.corrcoef(months, mentioned)[0, 1] * 3000**0.5)
 
 
 @pytest.mark.parametrize("sizes", [[300] * 12, [3000, 30], [1, 500, 900, 2000]])

@@ -16,11 +16,12 @@ MEMORY_BYTES = 64_000_000
 
 
 class Spool:
-    "Items that can be read back in order, any number of times. Use it in a `with` block."
+    "Items that can be read back in order, any number of times, and must not be changed. Use it in `with`."
 
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(MEMORY_BYTES, prefix="facloc-kw-")  # noqa: SIM115
         self._starts: list[int] = []
+        self._first: list[Any] = []
 
     def __enter__(self) -> Self:
         return self
@@ -31,8 +32,11 @@ class Spool:
     def append(self, item: Any) -> None:
         self._starts.append(self._file.seek(0, 2))
         pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
+        if self._file.tell() <= MEMORY_BYTES // 2:  # Reading these back would cost more than keeping them.
+            self._first.append(item)
 
     def __iter__(self) -> Iterator[Any]:
-        for start in self._starts:
+        yield from self._first
+        for start in self._starts[len(self._first) :]:
             self._file.seek(start)
             yield pickle.load(self._file)

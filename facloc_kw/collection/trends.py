@@ -17,11 +17,12 @@ from .contrast import discoveries
 def trend_scores(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     "The z of each row of `counts`, which says how many of the `sizes` documents of each period mention a phrase."
     total = sizes.sum()
-    scores, rate = sizes.cumsum() - sizes / 2 - total / 2, counts.sum(axis=1) / total
+    steps = (sizes > 0).cumsum()
+    scores, rate = steps - sizes @ steps / total, counts.sum(axis=1) / total
     return counts @ scores / np.sqrt(np.maximum(rate * (1 - rate) * (sizes @ scores**2), 1e-12))
 
 # %% ../../nbs/source/collection/trends.ipynb #fd932b4b
-FALSE_TRENDS, _FEWEST_EXPECTED = 0.05, 5
+FALSE_TRENDS, _FEWEST_EXPECTED = 0.02, 5
 
 
 class Trends(NamedTuple):
@@ -39,8 +40,7 @@ def trends_of(counts: np.ndarray, sizes: np.ndarray) -> Trends:
     z, tests = trend_scores(counts, sizes), int(tested.sum())
     p_value = np.array([math.erfc(abs(one) / math.sqrt(2)) for one in z.tolist()])
     change = counts[:, since:].sum(axis=1) * early - counts[:, :since].sum(axis=1) * late
-    level = FALSE_TRENDS / (1 / np.arange(1, max(tests, 1) + 1)).sum()
-    tested[tested] = discoveries(p_value[tested], tests, level)
+    tested[tested] = discoveries(p_value[tested], tests, FALSE_TRENDS)
     return Trends(z * (tested & (z * change > 0)), p_value)
 
 # %% ../../nbs/source/collection/trends.ipynb #8741003c
