@@ -38,7 +38,8 @@ jobs:
           - {os: ubuntu-latest, python: "3.11"}
     runs-on: ${{ matrix.os }}
     env:
-      PYTHONUTF8: "1"
+      # Windows with the oldest Python keeps its legacy encoding, as most users' machines do.
+      PYTHONUTF8: ${{ matrix.os == 'windows-latest' && matrix.python == '3.11' && '0' || '1' }}
     steps:
       - uses: actions/checkout@v7
         with:

@@ -81,10 +81,12 @@ def _ods(table: pd.DataFrame, path: Path) -> None:
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
     rows = ("".join(cell(html.escape(str(value))) for value in row) for row in [table.columns, *table.values])
     body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    sheet, prefixes = f'<table:table table:name="a">{body}</table:table>', ("office", "table", "text")
+    names = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in prefixes)
     with zipfile.ZipFile(path, "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest/>")
-        book.writestr("content.xml", f'<office:body><table:table table:name="a">{body}</table:table></office:body>')
+        book.writestr("content.xml", f"<office:body {names}>{sheet}</office:body>")
 
 
 def write_inputs(records: list[Record], folder: Path) -> dict[str, Path]:

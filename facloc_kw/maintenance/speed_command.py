@@ -14,20 +14,24 @@ import sys
 from contextlib import nullcontext, suppress
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..cli.registration import add_command
+
+if TYPE_CHECKING:
+    from facloc_kw.maintenance.timing import Figure
 
 # %% ../../nbs/source/maintenance/speed_command.ipynb #6bfa33a1
 PARTS = {
     "peers": ("speed_library:peers", "batches beside other extractors and MeCab alone; needs the 'peers' extra"),
+    "short-rows": ("speed_library:short_rows", "rows as short as a survey's, beside TF-IDF"),
     "presets": ("speed_library:presets", "each preset, and a large vocabulary, against the default"),
-    "call": ("speed_library:call", "one warm call on an abstract"),
+    "call": ("speed_library:call", "one warm call on an abstract, beside a batch and the peers; needs 'peers'"),
     "interfaces": ("speed_library:interfaces", "each Python interface, on short and long documents"),
     "solver": ("speed_library:solver", "the fast solver against the literal MIP"),
     "papers": ("speed_library:papers", "proofs on full papers, at k = 10 and 30"),
     "startup": ("speed_processes:startup", "import, --help, and a whole process for one abstract"),
-    "first-run": ("speed_processes:first_run", "a new, read-only install"),
+    "first-run": ("speed_processes:first_run", "a new, read-only install, and the pauses that follow"),
     "formats": ("speed_processes:formats", "the command, for each format in and out"),
     "overview": ("speed_processes:overviews", "the overview command against extract"),
     "long": ("speed_processes:long_document", "one document of a million characters"),
@@ -62,10 +66,17 @@ def machine() -> dict[str, Any]:
     }
 
 # %% ../../nbs/source/maintenance/speed_command.ipynb #c71bedf8
+def _row(part: str, figure: "Figure") -> dict[str, Any]:
+    value, low, high = (float(f"{number:.4g}") for number in (figure.value, *figure.range))
+    told = {name: getattr(figure, name) for name in ("unit", "timed", "target", "met")}
+    return {"part": part, "name": figure.name, "value": value, "low": low, "high": high} | told
+
+
 def _line(row: dict[str, Any]) -> str:
-    value = f"{row['value']:,.0f}" if row["value"] >= 100 else f"{row['value']:.3g}"
+    value, low, high = (f"{row[name]:{',.0f' if row[name] >= 100 else '.3g'}}" for name in ("value", "low", "high"))
+    spread = f"({low} to {high})" if low != high else ""
     verdict = f"{'met' if row['met'] else 'MISSED'}: {row['target']}" if row["target"] else ""
-    return f"  {row['name']:<56}{value:>9} {row['unit']:<16}{verdict}".rstrip()
+    return f"  {row['name']:<60}{value:>9} {row['unit']:<16}{spread:<20}{verdict}".rstrip()
 
 
 def _parts(args: argparse.Namespace) -> list[str]:
@@ -97,19 +108,13 @@ def run_speed(args: argparse.Namespace) -> int:
             print(f"{part}: {summary}", flush=True)
             with whole_file(args.output) as path, nullcontext() if part == "jobs" else one_core():
                 for figure in pkgutil.resolve_name(f"facloc_kw.maintenance.{home}")(work):
-                    row = {
-                        "part": part,
-                        "name": figure.name,
-                        "value": float(f"{figure.value:.4g}"),
-                        "unit": figure.unit,
-                    }
-                    figures.append(row | {"target": figure.target, "met": figure.met})
+                    figures.append(_row(part, figure))
                     print(_line(figures[-1]), flush=True)
                 path.write_text(json.dumps(record | {"figures": figures}, indent=1, ensure_ascii=False) + "\n", "utf-8")
     print(f"wrote {args.output}")
     return 0
 
-
+# %% ../../nbs/source/maintenance/speed_command.ipynb #a33f0bb5
 def add_speed_command(commands: Any) -> None:
     "Register `speed` among `commands`."
     parser = add_command(

@@ -14,81 +14,101 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from statistics import median
 from typing import Any
+
+import numpy as np
 
 import facloc_kw
 from ..extractor import Extractor, extract
 from .made_up_files import write_inputs
-from .timing import Figure, Name, Usage, race, run_python
+from .timing import SPEED, TIME, Figure, Name, Usage, run_python, turns
 from .workloads import Workload, made_up_rows
 
 # %% ../../nbs/source/maintenance/speed_processes.ipynb #5e322538
+_PROCESS = "a whole process"
+
+
 def _extract(*arguments: str | Path, **where: Any) -> Callable[[], Usage]:
     return partial(run_python, ["-m", "facloc_kw", "extract", "--quiet", *arguments], **where)
 
 
-def _best(commands: Mapping[Name, Callable[[], Usage]], repeats: int) -> dict[Name, Usage]:
-    rounds = [[command() for command in commands.values()] for _ in range(repeats)]
-    best = {}
-    for name, turns in zip(commands, zip(*rounds, strict=True), strict=True):
-        cpu, clock, megabytes, stderr = zip(*turns, strict=True)
-        best[name] = Usage(min(cpu), min(clock), max(megabytes), stderr[-1])
-    return best
+def _in_turns(commands: Mapping[Name, Callable[[], Usage]], repeats: int) -> dict[Name, Any]:
+    rounds = [{name: command() for name, command in commands.items()} for _ in range(repeats)]
+    return {name: Usage._make(map(np.array, zip(*(one[name] for one in rounds), strict=True))) for name in commands}
 
 # %% ../../nbs/source/maintenance/speed_processes.ipynb #e7f32d9a
+def _abstract(work: Workload, benchmark: str) -> Path:
+    (path := work.folder / "abstract.txt").write_text(work.records(benchmark)[0]["text"], encoding="utf-8")
+    return path
+
+
 def startup(work: Workload) -> Iterator[Figure]:
     "Importing, `--help`, and a whole process for one abstract."
     commands: dict[str, Callable[[], Usage]] = {
         "import facloc_kw": partial(run_python, ["-c", "import facloc_kw"]),
         "--help": partial(run_python, ["-m", "facloc_kw", "--help"]),
     }
-    for name, usage in _best(commands, work.repeats).items():
-        yield Figure(name, usage.cpu, "s", at_most=0.3)
+    for name, usage in _in_turns(commands, work.repeats).items():
+        yield Figure(name, usage.cpu, "s", _PROCESS, at_most=0.3)
     for benchmark in ("kaken", "inspec"):
-        (path := work.folder / "abstract.txt").write_text(work.records(benchmark)[0]["text"], encoding="utf-8")
-        usage = _best({benchmark: _extract(path)}, work.repeats + 1)[benchmark]  # One more turn, in case it compiles.
-        yield Figure(f"one {benchmark} abstract", usage.cpu, "s", at_most=0.6)
-        yield Figure(f"one {benchmark} abstract: memory", usage.megabytes, "MB", at_most=350)
+        (command := _extract(_abstract(work, benchmark)))()  # Off the clock, in case it compiles.
+        usage = _in_turns({benchmark: command}, work.repeats)[benchmark]
+        yield Figure(f"one {benchmark} abstract", usage.cpu, "s", _PROCESS, at_most=0.6)
+        yield Figure(f"one {benchmark} abstract: memory", usage.megabytes, "MB", _PROCESS, at_most=350)
+
+# %% ../../nbs/source/maintenance/speed_processes.ipynb #19b498c0
+_PAUSES = """
+import sys, time
+from facloc_kw import extract
+text, seconds = open(sys.argv[1], encoding="utf-8").read(), []
+for _ in range(40):
+    start = time.process_time()
+    extract(text)
+    seconds.append(time.process_time() - start)
+print(max(seconds[1:]), file=sys.stderr)
+"""
 
 
 def first_run(work: Workload) -> Iterator[Figure]:
-    "The first run of a new, read-only install."
-    site = work.folder / "site"
-    package = Path(facloc_kw.__file__).parent
+    "The first run of a new, read-only install, and the pauses after it."
+    package, site = Path(facloc_kw.__file__).parent, work.folder / "site"
     shutil.copytree(package, site / package.name, ignore=shutil.ignore_patterns("__pycache__"))
     for module in (site / package.name).rglob("__init__.py"):
         module.with_name("__pycache__").touch()
     for benchmark in ("kaken", "inspec"):
-        (path := work.folder / "abstract.txt").write_text(work.records(benchmark)[0]["text"], encoding="utf-8")
-        cache = str(work.folder / f"cache-{benchmark}")
-        environment = {"PYTHONPATH": str(site), "XDG_CACHE_HOME": cache, "NUMBA_CACHE_DIR": ""}
-        first = _extract(path, folder=site, environment=environment)()
-        yield Figure(f"first run ever, one {benchmark} abstract", first.cpu, "s", at_most=10)
+        path, first, warm = _abstract(work, benchmark), [], []
+        for turn in range(min(3, work.repeats)):
+            cache = str(work.folder / f"cache-{benchmark}-{turn}")
+            environment = {"PYTHONPATH": str(site), "XDG_CACHE_HOME": cache, "NUMBA_CACHE_DIR": ""}
+            first.append(_extract(path, folder=site, environment=environment)().cpu)
+            warm.append(_extract(path)().cpu)
+        name, timed = f"first run ever, one {benchmark} abstract", f"{_PROCESS} with an empty cache"
+        yield Figure(name, first, "s", timed)
+        yield Figure(f"{name} ÷ a warm run", np.divide(first, warm), TIME, timed, at_most=8)
+        pause = float(run_python(["-c", _PAUSES, path], site, environment).stderr.split()[-1])
+        yield Figure(f"{name}: longest later pause", pause, "s", "39 further calls of extract", at_most=3)
 
 # %% ../../nbs/source/maintenance/speed_processes.ipynb #ecf57350
 def formats(work: Workload) -> Iterator[Figure]:
     "The command, for each format of input and of output."
     for benchmark, records in work.short_and_long().items():
         (folder := work.folder / benchmark).mkdir()
-        inputs = write_inputs(records[:300], folder)
+        inputs = write_inputs(records[:100], folder)
         outputs = ["table", "csv", "html", *{"xlsx"} & inputs.keys()]
         _extract(inputs["jsonl"])()  # Whatever needs compiling is compiled off the clock.
         for source, output in [(kind, "jsonl") for kind in inputs] + [("jsonl", kind) for kind in outputs]:
             usage = _extract(inputs[source], "--format", output, "-o", folder / f"{source}-out.{output}")()
-            yield Figure(f"{benchmark}, {len(records[:300])} documents: {source} to {output}", usage.cpu, "s")
+            yield Figure(f"{benchmark}, {len(records[:100])} documents: {source} to {output}", usage.cpu, "s", _PROCESS)
 
 
 def overviews(work: Workload) -> Iterator[Figure]:
     "The `overview` command against `extract`, on a small and a large table."
-    for count in (work.scaled(1000), work.scaled(100_000)):
+    for count in (work.scaled(1000), work.scaled(10_000)):
         arguments: list[str | Path] = [work.table(count), "--quiet", "-o", work.folder / "overview.jsonl"]
-        best = _best(
-            {name: partial(run_python, ["-m", "facloc_kw", name, *arguments]) for name in ("extract", "overview")}, 2
-        )
-        yield Figure(
-            f"{count:,} rows: overview ÷ extract", best["overview"].cpu / best["extract"].cpu, "×", at_most=1.5
-        )
+        commands = {name: partial(run_python, ["-m", "facloc_kw", name, *arguments]) for name in ("extract", "overview")}
+        usage = _in_turns(commands, min(3, work.repeats))
+        ratios = usage["overview"].cpu / usage["extract"].cpu
+        yield Figure(f"{count:,} rows: overview ÷ extract", ratios, TIME, _PROCESS, at_most=1.5)
 
 # %% ../../nbs/source/maintenance/speed_processes.ipynb #d1f6a47c
 def long_document(work: Workload) -> Iterator[Figure]:
@@ -96,16 +116,17 @@ def long_document(work: Workload) -> Iterator[Figure]:
     for lang in ("ja", "en"):
         text = work.prose(lang)[: work.scaled(1_000_000)]
         name = f"{lang}, {len(text):,} characters"
-        seconds = race({part: partial(extract, text[: len(text) // part]) for part in (10, 1)}, work.repeats)
+        seconds = turns({part: partial(extract, text[: len(text) // part]) for part in (10, 1)}, work.repeats)
         (path := work.folder / "long.txt").write_text(text, encoding="utf-8")
         usage, result = _extract(path)(), extract(text)
-        yield Figure(f"{name}: whole process", usage.cpu, "s", at_most=5)
-        yield Figure(f"{name}: memory", usage.megabytes, "MB", at_most=1000)
-        yield Figure(f"{name}: time ÷ that of a tenth", seconds[1] / seconds[10], "×", at_most=12)
-        yield Figure(f"{name}: proven gap", 100 * result.gap / result.bound, "%")
+        yield Figure(f"{name}: whole process", usage.cpu, "s", _PROCESS, at_most=5)
+        yield Figure(f"{name}: memory", usage.megabytes, "MB", _PROCESS, at_most=1000)
+        yield Figure(f"{name} ÷ a tenth of it", seconds[1] / seconds[10], TIME, "a warm call", at_most=12)
+        yield Figure(f"{name}: proven gap", 100 * result.gap / result.bound, "%", "a warm call")
     nouns = re.sub("[^一-鿿]", "", work.prose("ja") * 3)[: work.scaled(1_000_000)]
     path.write_text(nouns, encoding="utf-8")
-    yield Figure(f"{len(nouns):,} kanji with no break: memory", _extract(path)().megabytes, "MB", at_most=1000)
+    megabytes = _extract(path)().megabytes
+    yield Figure(f"{len(nouns):,} kanji with no break: memory", megabytes, "MB", _PROCESS, at_most=1000)
 
 # %% ../../nbs/source/maintenance/speed_processes.ipynb #9f2a1ba2
 def _many_rows(work: Workload, count: int) -> Iterator[Figure]:
@@ -113,12 +134,13 @@ def _many_rows(work: Workload, count: int) -> Iterator[Figure]:
     _warm_up, start, tenth, whole = (_extract(work.table(size), "-o", output)() for size in sizes)
     with output.open(encoding="utf-8") as lines:
         in_order = sum(str(json.loads(line)["id"]) == str(number) for number, line in enumerate(lines))
-    name = f"{count:,} rows"
-    yield Figure(name, whole.cpu, "s")
-    yield Figure(f"{name}: speed", count / whole.cpu, "documents/s")
-    yield Figure(f"{name}: memory", whole.megabytes, "MB", at_most=2000)
-    yield Figure(f"{name}: time ÷ that of a tenth", (whole.cpu - start.cpu) / (tenth.cpu - start.cpu), "×", at_most=12)
-    yield Figure(f"{name}: in order", 100 * in_order / count, "% of rows", at_least=100)
+    name, timed = f"{count:,} rows", f"{_PROCESS}, from JSONL to JSONL with corpus statistics"
+    growth = (whole.cpu - start.cpu) / (tenth.cpu - start.cpu)
+    yield Figure(name, whole.cpu, "s", timed)
+    yield Figure(f"{name}: speed", count / whole.cpu, "documents/s", timed)
+    yield Figure(f"{name}: memory", whole.megabytes, "MB", timed, at_most=2000)
+    yield Figure(f"{name} ÷ a tenth of them", growth, TIME, f"{timed}, less its start", at_most=12)
+    yield Figure(f"{name}: in order", 100 * in_order / count, "% of rows", timed, at_least=100)
 
 
 def rows(work: Workload) -> Iterator[Figure]:
@@ -130,7 +152,7 @@ def million(work: Workload) -> Iterator[Figure]:
     "The same for a million rows."
     return _many_rows(work, work.scaled(1_000_000))
 
-
+# %% ../../nbs/source/maintenance/speed_processes.ipynb #1a037b23
 def _clocked(extractor: Extractor, texts: list[str]) -> tuple[float, list[tuple[list[str], float]]]:
     start, results = time.perf_counter(), extractor.fit_extract(texts)
     return time.perf_counter() - start, [(result.phrases, result.objective) for result in results]
@@ -138,16 +160,16 @@ def _clocked(extractor: Extractor, texts: list[str]) -> tuple[float, list[tuple[
 
 def jobs(work: Workload) -> Iterator[Figure]:
     "Two jobs against one."
-    count = work.scaled(100_000)
+    count = work.scaled(50_000)
     outputs = {number: work.folder / f"jobs-{number}.jsonl" for number in ("1", "2")}
     _extract(work.table(2))()
     one, two = (_extract(work.table(count), "--jobs", number, "-o", path)() for number, path in outputs.items())
-    identical = filecmp.cmp(outputs["1"], outputs["2"], shallow=False)
-    yield Figure(f"{count:,} rows: --jobs 2 ÷ 1", one.clock / two.clock, "×", at_least=1.7)
+    identical, name = filecmp.cmp(outputs["1"], outputs["2"], shallow=False), f"{count:,} rows"
+    yield Figure(f"{name}: --jobs 2 ÷ 1", one.clock / two.clock, SPEED, f"{_PROCESS}, by the clock", at_least=1.7)
     texts, ratios = list(made_up_rows(work.prose("ja"), count)), []
-    for _ in range(work.repeats):
+    for _ in range(min(3, work.repeats)):
         (alone, results), (shared, same) = (_clocked(Extractor(jobs=number), texts) for number in (1, 2))
         ratios.append(alone / shared)
         identical &= results == same
-    yield Figure(f"{count:,} rows: Extractor(jobs=2) ÷ 1", median(ratios), "×", at_least=1.7)
-    yield Figure(f"{count:,} rows: identical output", 100 * identical, "%", at_least=100)
+    yield Figure(f"{name}: Extractor(jobs=2) ÷ 1", ratios, SPEED, "fit_extract, by the clock", at_least=1.7)
+    yield Figure(f"{name}: identical output", 100 * identical, "%", "both of those", at_least=100)

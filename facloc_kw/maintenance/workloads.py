@@ -59,15 +59,20 @@ class Workload:
         "This run's share of `amount`."
         return math.ceil(amount * self.size)
 
-    def records(self, benchmark: str) -> list[Record]:
-        "Test documents of a benchmark, with their gold keywords."
+    def records(self, benchmark: str, most: int = 500) -> list[Record]:
+        "Up to `most` test documents of a benchmark, with their gold keywords."
         path = sets_in(self.gold, "test").get(benchmark)
         records = read_records(path) if path else _records(benchmark, "test")
-        return records[: max(2, self.scaled(len(records)))]
+        return records[: max(2, self.scaled(min(most, len(records))))]
 
     def short_and_long(self) -> dict[str, list[Record]]:
         "Japanese abstracts, and some full English papers."
-        return {"kaken": self.records("kaken"), "semeval2010": self.records("semeval2010")[:20]}
+        return {"kaken": self.records("kaken", 300), "semeval2010": self.records("semeval2010", 10)}
+
+    def short_rows(self) -> list[str]:
+        "Single sentences of Japanese news, which are as long as the answers to a survey."
+        sentences = (one for record in self.records("wikinews_ja") for one in record["text"].split("。"))
+        return [f"{sentence.strip()}。" for sentence in sentences if sentence.strip()]
 
     def prose(self, lang: str) -> str:
         "Over a million characters in which no document repeats: abstracts and news, or English papers."
