@@ -173,7 +173,7 @@ def test_every_format_takes_awkward_text_and_no_rows(run, extension):
         str(list(openpyxl.load_workbook(saved).active.values)) if extension == "xlsx" else saved.read_text("utf-8")
     )
     assert "冷凍設備" in written and str(2**70) in written
-    assert "no documents" in run(f"extract {save_jsonl('none.jsonl', [])} -o out.{extension}").err
+    assert "no documents" in run(f"extract {save_jsonl('none.jsonl', [])} -o out.{extension}", status=1).err
 
 
 def test_broken_and_foreign_rows_keep_their_place(run):
@@ -381,7 +381,7 @@ def test_a_report_does_not_show_the_columns_that_the_workbook_hides(command):
         book.active.append(row)
     book.active.column_dimensions.group("B", "C", hidden=True)
     book.save("a.xlsx")
-    assert main([command, "a.xlsx", "-o", "a.html"]) == 0
+    assert main([command, "a.xlsx", "--keep-column", "town", "-o", "a.html"]) == 0
     page = Path("a.html").read_text("utf-8")
     assert "Otaru" in page and "Jane Roe" not in page and "555-0100" not in page
     assert main(["overview", "a.xlsx", "--by", "name", "-o", "by.html"]) == 0

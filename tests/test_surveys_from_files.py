@@ -221,6 +221,7 @@ def test_parts_of_a_split_file(run):
         ("extract a.csv --text-column liked --keep-column mail -o o.html", 1, "no column 'mail'"),
         ("extract a.csv --text-column liked --where town=Otaru", 1, "no column 'town'"),
         ("overview a.csv --text-column liked --where Plan=Gold -o o.csv", 1, "such as 'Basic'"),
+        ("overview f.csv --text-column what --where day=2024-03", 1, "year first"),
         ("overview a.csv --where Plan", 2, "COLUMN=VALUE"),
         ("overview a.csv --requests --preset tags", 1, "opinions"),
         ("overview a.csv --plot map", 1, ".png"),
@@ -228,7 +229,7 @@ def test_parts_of_a_split_file(run):
     ],
 )
 def test_a_run_that_cannot_give_what_was_asked_fails_and_writes_nothing(run, line, status, cause):
-    save_csv("f.csv", [["what", "feedback", "empty"], [LIKED[0], 1, ""], [LIKED[1], 0, ""]])
+    save_csv("f.csv", [["what", "feedback", "empty", "day"], *([LIKED[n], n, "", f"3/{4 + n}/2024"] for n in (0, 1))])
     assert cause in run(line, status).err and not list(Path().glob("o.*"))
 
 

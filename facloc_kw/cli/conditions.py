@@ -38,6 +38,10 @@ def condition(typed: str) -> Condition:
     return Condition(found[1], found[3], bool(found[2]))
 
 # %% ../../nbs/source/cli/conditions.ipynb #76210db2
+_PERIOD = re.compile(r"\d{4}(-[qw]?\d\d?)?")
+_YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{4}")
+
+
 def _folded(label: str) -> str:
     return unicodedata.normalize("NFKC", label).casefold()
 
@@ -82,6 +86,8 @@ class Choice:
         cell, (any_of, none_of) = record.cells_called([column]).get(column), self.wanted[column]
         if len(self.labels[column]) < 1000:
             self.labels[column].update(_choices(cell, self.separator))
+        if _YEAR_LAST.match(str(cell)) and any(map(_PERIOD.fullmatch, any_of | none_of)):
+            raise ValueError(f"--where needs dates with the year first, and {column!r} holds {cell!r}")
         values = _values(cell, self.separator)
         return bool(values & any_of or not any_of) and not values & none_of
 

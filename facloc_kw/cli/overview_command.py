@@ -88,7 +88,7 @@ def _overview_of(
     for notice in summary.notices:
         messages.warn(notice)
     if not summary.language:
-        raise ValueError("every document is blank, says nothing, or is in a language that is not read")
+        raise ValueError("every document is blank, says nothing, or is not in a supported language")
     return summary
 
 # %% ../../nbs/source/cli/overview_command.ipynb #44f33117

@@ -154,7 +154,7 @@ def _pieces(selected: Iterable[_Selected], messages: Messages) -> Iterator[Any]:
         yield batch.piece
         messages.progress("extracting", batch.documents)
     if noticed and not understood:
-        messages.fault("no document is in Japanese or English")
+        messages.fault("no document is in a supported language")
 
 # %% ../../nbs/source/cli/streaming.ipynb #547284a7
 def extract_records(

@@ -36,7 +36,7 @@ def _edited_parts(
         rows = {header_row: added} | {row: keywords for _, _, row, keywords in its_cells}
         sheet = parse_part(archive, parts[name])
         tables = {part: parse_part(archive, part) for part in parts_of_kind(archive, "table", parts[name])}
-        first, extended = free_column(sheet, len(added)), {}
+        first, extended = free_column(sheet, len(added)), dict[str, Any]()
         for index, heading in enumerate(added):
             add_column(sheet, column := first + index, {row: texts[index] for row, texts in rows.items()}, header_row)
             extended |= {part: xml for part, xml in tables.items() if extend_table(xml, column, heading, header_row)}
