@@ -293,3 +293,11 @@ def test_tokens_do_not_depend_on_the_documents_beside_them(language):
 @pytest.mark.parametrize("phrase", ["heat pump", "water supply", "traffic jam", "price increase"])
 def test_a_bare_verb_form_after_a_singular_noun_is_a_noun(phrase):
     assert phrase in extract(f"The {phrase}.")
+
+
+@pytest.mark.parametrize(
+    "spellings", ["たまご 卵 玉子", "コーヒー 珈琲 こーひー", "すし 寿司 鮨", "しょうゆ 醤油 醬油", "ふとん 布団 蒲団"]
+)
+def test_a_word_in_kana_and_in_two_kanji_spellings_is_one_keyword(spellings):
+    (keyword,) = extract("{}を見た。{}を見た。{}を見た。".format(*spellings.split()), 3)
+    assert len(keyword.spans) == 3

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..characters import Text
 from ..documents import Document
+from .asides import Asides
 from .tokens import Tagged, Tokens
 
 # %% ../../nbs/source/languages/language.ipynb #a5a53c13
@@ -34,6 +35,7 @@ class Language(NamedTuple):
     capitalises_sentences: bool = True
     modifier_first: bool = False  # Whether a modifier comes before "of", as in 猛暑の影響, unlike "effect of heat".
     denials: str = ""  # A pattern for the words that negate a phrase.
+    asides: Asides = Asides()  # How speakers and the sources of quotations are named.
     stemmer: str | None = None  # The Snowball stemmer under which scoring compares words.
     fonts: tuple[str, ...] = ()  # Families that can draw it, best first.
     requires: str | None = None  # A module that comes with the extra that is named like the language's code.

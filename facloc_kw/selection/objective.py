@@ -16,8 +16,10 @@ from ..candidates.spelling import Speller
 from ..candidates.usage import ALONE
 from ..gains import OUTPUT_GAINS
 from ..gains.evidence import gather_evidence
+from ..learned.asides import relevance
 from ..learned.facts import Facts
 from ..learned.features import features_of
+from ..learned.full_names import to_full_names
 from ..learned.network import probabilities
 from ..learned.representation import related_links
 from ..programs import BARRED, Programs
@@ -36,7 +38,9 @@ def output_gains(analysis: Analysis, relations: Relations, settings: Settings) -
         return np.concatenate([called(function, one, "output_gain", 1) for one in gather_evidence(analysis, corpus)])
     facts, weights = Facts(analysis, corpus, relations), settings.weights(analysis.language.code)
     gains = probabilities(features_of(facts, weights.layout), weights)
-    return gains * discount(facts) if (discount := settings.stages.discount) else gains
+    if discount := settings.stages.discount:
+        return to_full_names(facts, gains) * discount(facts) * relevance(facts)
+    return gains
 
 # %% ../../nbs/source/selection/objective.ipynb #5844763b
 class Posed(NamedTuple):
@@ -72,6 +76,8 @@ def pose_phrases(analysis: Analysis, relations: Relations, gains: np.ndarray, se
         limited = settings.vocabulary or settings.max_words or settings.max_chars or settings.min_score
         standing = (analysis.usage.phrases[:, ALONE] > 0) | bool(settings.vocabulary)
         standing &= (state != BARRED) | (gains < (settings.min_score or -np.inf))
+        if fitted:
+            standing &= gains > 0  # An aside has no gain.
         wanted = informative(bounds, gains, standing, fitted.junk[0] if fitted and not limited else -np.inf)
     unsized = Programs(bounds, opening, links._replace(gain=lam * links.gain), state, *np.zeros((2, len(pruned)), int))
     cost = fitted.opening_cost[0] if fitted else _UNFITTED_COST * (1 - lam)

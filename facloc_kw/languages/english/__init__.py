@@ -10,6 +10,7 @@ import re
 
 from ...characters import Text
 from .. import wraps
+from ..asides import ENGLISH_ASIDES
 from ..commonness import common_words
 from ..detection import ENGLISH_GRAMMAR
 from .phrases import mark_runs
@@ -41,4 +42,7 @@ def mend_english(line: str, following: str) -> int:
     return wraps.JOINED if compound or not (left + right).isalpha() or not right.islower() else wraps.UNHYPHENATED
 
 
-ENGLISH = Language("en", "English", recognises_english, split_english, describe_english, mend_english, stemmer="porter")
+ENGLISH = Language(
+    "en", "English", recognises_english, split_english, describe_english, mend_english,
+    asides=ENGLISH_ASIDES, stemmer="porter",
+)  # fmt: skip

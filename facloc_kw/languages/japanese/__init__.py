@@ -7,6 +7,7 @@ __all__ = ['JAPANESE', 'describe_japanese']
 
 # %% ../../../nbs/tutorial/02_japanese.ipynb #9dd332ac
 from ...characters import Text
+from ..asides import JAPANESE_ASIDES
 from ..detection import recognises_japanese
 from .phrases import mark_runs
 from .variants import join_variants, mend_japanese
@@ -25,5 +26,5 @@ def describe_japanese(text: Text, tagged: Tagged) -> Tokens:
 
 JAPANESE = Language(
     "ja", "Japanese", recognises_japanese, tag_japanese, describe_japanese, mend_japanese,
-    gap="", capitalises_sentences=False, modifier_first=True,
+    gap="", capitalises_sentences=False, modifier_first=True, asides=JAPANESE_ASIDES,
 )  # fmt: skip

@@ -7,17 +7,19 @@ __all__ = ['plain_spelling', 'join_variants', 'mend_japanese']
 
 # %% ../../../nbs/source/languages/japanese/variants.ipynb #e98a2d14
 import re
+from functools import cache
+from importlib.resources import files
 from typing import Any
 
 import numpy as np
 
 from ...characters import Text
 from ...compiled import kernel, on_arrays, step
-from ...hashing import BASE
+from ...hashing import BASE, Table, look_up, word_table
 from ..commonness import common_words
 from .names import POLITE, VARIANT
 from .words import lemma_of
-from ..tokens import Tokens
+from ..tokens import IS_COMMON_NOUN, Tokens
 from ..wraps import APART, JOINED
 from ...parallel import fork_safe_lock
 
@@ -36,6 +38,12 @@ def plain_spelling(word: str) -> str:
         if word[front - 1] == "ー" and not common_words("ja").isdisjoint([word[:front], word[: front - 1]]):
             return word[: front - 1] + plain_spelling(word[front:])
     return word.removesuffix("ー") if len(word) >= 4 else word
+
+# %% ../../../nbs/source/languages/japanese/variants.ipynb #a001d080
+@cache
+def _kanji_variants() -> Table:
+    words = files("facloc_kw").joinpath("data/kanji_variants.txt").read_text("utf-8").split()
+    return word_table(words, np.ones(len(words), int))
 
 # %% ../../../nbs/source/languages/japanese/variants.ipynb #e417dbbf
 _SLOTS = 1 << 17
@@ -59,13 +67,15 @@ def _slot(name: Any) -> Any:
 
 # %% ../../../nbs/source/languages/japanese/variants.ipynb #38593439
 @kernel
-def _recall(text: Text, tokens: Tokens, clues: np.ndarray, remembered: np.ndarray, unknown: np.ndarray) -> int:
+def _recall(
+    text: Text, tokens: Tokens, clues: np.ndarray, in_kanji: np.ndarray, remembered: np.ndarray, unknown: np.ndarray
+) -> int:
     "Give tokens the senses that are remembered. List the place and the name of each of the others, and count them."
     n = 0
     for at in range(len(clues)):
         if clues[at] == POLITE:
             tokens.sense[at], tokens.sense_power[at] = 0, 1
-        elif clues[at] >= VARIANT:
+        elif clues[at] & VARIANT or in_kanji[at] and IS_COMMON_NOUN[tokens.tag[at]]:
             # A key forgets some long vowels and kana, so the length and the last letter help to name the spelling.
             name = tokens.key[at] ^ (tokens.end[at] - tokens.start[at] << 21 | text.chars[tokens.end[at] - 1])
             known = remembered[_slot(name)]
@@ -78,8 +88,9 @@ def _recall(text: Text, tokens: Tokens, clues: np.ndarray, remembered: np.ndarra
 
 def join_variants(text: Text, tokens: Tokens, clues: np.ndarray) -> None:
     "Give the variants of a word one sense."
+    in_kanji = look_up(_kanji_variants(), tokens.key)
     with _LOCK:
-        n = _recall(text, tokens, clues, _REMEMBERED, unknown := np.empty((2, len(clues)), np.int64))
+        n = _recall(text, tokens, clues, in_kanji, _REMEMBERED, unknown := np.empty((2, len(clues)), np.int64))
     if n:
         places, (names, once, again) = unknown[0, :n], np.unique(unknown[1, :n], True, True)
         senses = _senses_of(text, tokens.start[places[once]], tokens.end[places[once]])
