@@ -125,12 +125,13 @@ class Facts(_Words):
     @cached_property
     def _elsewhere(self) -> tuple[Elsewhere, Elsewhere]:
         n, words = len(self), self.analysis.usage.words
-        phrase_rows, word_rows = np.zeros((5, n), np.float32), np.zeros((5, len(words.key)), np.float32)
-        if len(self.corpus.keys):
-            flagged, (totals, copies) = u.flagged_keys(self.found, self.analysis.usage), self.company
-            counts = look_up(self.corpus.table, flagged & -1 << SPARE_BITS)
-            _without_own(counts[:n], flagged[:n], self.found.bounds, copies, totals[0], phrase_rows)
-            _without_own(counts[n:], flagged[n:], words.bounds, copies, totals[0], word_rows)
+        if not len(self.corpus.keys):
+            return Elsewhere(*[np.zeros(n, "f4")] * 5), Elsewhere(*[np.zeros(len(words.key), "f4")] * 5)
+        phrase_rows, word_rows = np.empty((5, n), np.float32), np.empty((5, len(words.key)), np.float32)
+        flagged, (totals, copies) = u.flagged_keys(self.found, self.analysis.usage), self.company
+        counts = look_up(self.corpus.table, flagged & -1 << SPARE_BITS)
+        _without_own(counts[:n], flagged[:n], self.found.bounds, copies, totals[0], phrase_rows)
+        _without_own(counts[n:], flagged[n:], words.bounds, copies, totals[0], word_rows)
         return Elsewhere(*phrase_rows), Elsewhere(*word_rows)
 
     @property

@@ -10,6 +10,7 @@ __all__ = ['Column', 'Kind', 'FEATURES', 'LEXICAL', 'Feature', 'feature', 'word_
 import inspect
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -86,12 +87,14 @@ class Family:
 
     def computed_by(self, function: Any) -> Any:
         "Decorates the family's kernel."
-        self.kernel, self.needs = function, tuple(inspect.signature(function.py_func).parameters)
+        names = inspect.signature(function.py_func).parameters
+        self.kernel, self.needed_tables = function, [name for name in names if name in _TABLES]
+        self.needed_facts = attrgetter(*[name for name in names if name not in _TABLES])
         return function
 
     def fill(self, facts: Facts, raw: dict[str, np.ndarray]) -> None:
         "Write the members' columns."
-        self.kernel(*[raw[name] if name in raw else getattr(facts, name) for name in self.needs])
+        self.kernel(*self.needed_facts(facts), *map(raw.__getitem__, self.needed_tables))
 
     def _column(self, kind: Kind, place: int, facts: Facts) -> np.ndarray:
         self.fill(facts, raw := _raw_tables(len(facts)))

@@ -82,11 +82,12 @@ def _ods(table: pd.DataFrame, path: Path) -> None:
     rows = ("".join(cell(html.escape(str(value))) for value in row) for row in [table.columns, *table.values])
     body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
     sheet, prefixes = f'<table:table table:name="a">{body}</table:table>', ("office", "table", "text")
+    sheet = f"<office:body><office:spreadsheet>{sheet}</office:spreadsheet></office:body>"
     names = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in prefixes)
     with zipfile.ZipFile(path, "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest/>")
-        book.writestr("content.xml", f"<office:body {names}>{sheet}</office:body>")
+        book.writestr("content.xml", f"<office:document-content {names}>{sheet}</office:document-content>")
 
 
 def write_inputs(records: list[Record], folder: Path) -> dict[str, Path]:

@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..batches import Analysis
+from ..candidates import Candidates
 from ..candidates import usage as u
 from ..candidates.segmentation import Passages
+from ..compiled import kernel
 from ..programs import BARRED, Links, Programs
 
 # %% ../../nbs/source/selection/passages.ipynb #854ba28a
@@ -25,20 +27,42 @@ class Mentions(NamedTuple):
     share: np.ndarray  # Of all the candidate's mentions.
     local_gain: np.ndarray
 
+# %% ../../nbs/source/selection/passages.ipynb #d8770012
+@kernel
+def _list_mentions(
+    passages: Passages, found: Candidates, uses: np.ndarray, gains: np.ndarray, row: np.ndarray, out: Mentions
+) -> int:
+    "The occurrences are read twice: to count each candidate's passages, and to fill in its rows."
+    n = 0
+    for filling in range(2):
+        at = 0
+        for passage in range(len(passages.start)):
+            while at < len(found.first) and found.first[at] < passages.stop[passage]:
+                i, place, at = found.owner[at], found.first[at] - passages.start[passage], at + 1
+                if place < 0 or gains[i] <= 0:
+                    continue
+                is_new = row[i, 1] != passage + 1
+                row[i, 0], row[i, 1] = row[i, 0] + is_new, passage + 1
+                if filling:
+                    own, in_text = row[i, 0] - 1, np.float64(uses[i, u.FIRST]) * (uses[i, u.TITLE] == 0)
+                    if is_new:
+                        out.candidate[own], out.passage[own], out.count[own] = i, passage, 0
+                        out.local_gain[own] = max((10 + in_text) / (11 + place), 1.0)
+                    out.count[own] += 1
+                    out.share[own] = out.count[own] / np.float64(uses[i, u.COUNT])
+        if not filling:
+            for i in range(len(gains)):
+                row[i, 0], row[i, 1], n = n, 0, n + row[i, 0]
+    return n
+
 
 def mentions_in(passages: Passages, analysis: Analysis, gains: np.ndarray) -> Mentions:
     "How each passage uses the candidates. Those with no gain are left out."
-    found, uses, n = analysis.candidates, analysis.usage.phrases, len(passages.start)
-    starts, stops = found.first.searchsorted(passages[1:])
-    passage = np.arange(n).repeat(stops - starts)
-    inside = np.arange(len(passage)) + (stops - (stops - starts).cumsum())[passage]
-    pairs, first, count = np.unique(found.owner[inside] * np.int64(n) + passage, return_index=True, return_counts=True)
-    kept = gains[pairs // n] > 0
-    (candidate, passage), first, count = np.divmod(pairs[kept], n), inside[first[kept]], count[kept]
-    in_text = uses[candidate, u.FIRST] * (uses[candidate, u.TITLE] == 0)
-    lateness = (10 + in_text) / (11 + found.first[first] - passages.start[passage])
-    local_gain = gains[candidate] * np.cbrt(np.maximum(lateness, 1))
-    return Mentions(candidate, passage, count, count / uses[candidate, u.COUNT], local_gain)
+    found, rows = analysis.candidates, np.zeros((len(gains), 2), np.int64)
+    room = Mentions(*[np.empty(len(found.owner), kind) for kind in (int, int, int, float, float)])
+    n = _list_mentions(passages, found, analysis.usage.phrases, gains, rows, room)
+    candidate, passage, count, share, lateness = [column[:n] for column in room]
+    return Mentions(candidate, passage, count, share, gains.take(candidate) * np.cbrt(lateness))
 
 # %% ../../nbs/source/selection/passages.ipynb #edbb0a0f
 def service(mentions: Mentions, passages: int) -> np.ndarray:
@@ -71,6 +95,22 @@ def demands(mentions: Mentions, passages: Passages, k: int, demand: Demand) -> n
 _LEAST_SERVICE = 0.1
 
 
+@kernel
+def _add_links(programs: Programs, mentions: Mentions, served: np.ndarray, pays: np.ndarray, out: Links) -> int:
+    (rows, target, gain), candidates = programs.links, len(programs.state)
+    n = mention = 0
+    for i in range(candidates):
+        for link in range(rows[i], rows[i + 1]):
+            out.target[n], out.gain[n], n = target[link], gain[link], n + 1
+        while mention < len(served) and mentions.candidate[mention] == i:
+            if served[mention] > _LEAST_SERVICE and programs.state[i] != BARRED:
+                passage = mentions.passage[mention]
+                out.target[n], out.gain[n], n = candidates + passage, served[mention] * pays[passage], n + 1
+            mention += 1
+        out.rows[i + 1] = n
+    return n
+
+
 def with_passages(
     programs: Programs, passages: Passages, analysis: Analysis, gains: np.ndarray, k: int, scale: Any, demand: Demand
 ) -> Programs:
@@ -79,11 +119,8 @@ def with_passages(
     if not len(mentions.candidate):
         return programs._replace(passages=n)
     served, pays = service(mentions, n), scale * demands(mentions, passages, k, demand)
-    kept = (served > _LEAST_SERVICE) & (programs.state[mentions.candidate] != BARRED)
-    candidate, passage, (rows, target, gain) = mentions.candidate[kept], mentions.passage[kept], programs.links
-    links = Links(
-        rows + np.append(0, np.bincount(candidate, minlength=len(gains)).cumsum()),
-        np.insert(target, rows[candidate + 1], len(gains) + passage),
-        np.insert(gain, rows[candidate + 1], served[kept] * pays[passage]),
-    )
+    room = len(programs.links.gain) + len(served)
+    rows, target, gain = np.zeros(len(gains) + 1, np.int64), np.empty(room, np.int32), np.empty(room)
+    used = _add_links(programs, mentions, served, pays, Links(rows, target, gain))
+    links = Links(rows, target[:used], gain[:used])
     return programs._replace(links=links, passages=n)

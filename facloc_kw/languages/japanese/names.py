@@ -13,7 +13,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...characters import HIRAGANA, Text
-from ...compiled import kernel
+from ...compiled import kernel, step
 from .. import tokens as t
 from ..commonness import common_words
 from .fixed_terms import BRIDGE
@@ -156,16 +156,25 @@ def _join(tag: np.ndarray, roles: np.ndarray, first: int, last: int) -> None:
 _SIEVE = 1024
 
 
+@step
+def _met_before(last_seen_in: np.ndarray, document: int, one: int, other: int) -> bool:
+    "Whether the document may have had this pair of keys already."
+    slot = (one >> 8 ^ other >> 9) & _SIEVE - 1
+    met, last_seen_in[slot] = last_seen_in[slot] == document, document
+    return met
+
+
 @kernel
-def _may_have_names(tokens: Tokens, clues: np.ndarray, last_seen_in: np.ndarray) -> tuple[bool, bool]:
-    "Whether a document may repeat an odd word, and whether one has a quotation. Most texts have neither."
-    repeats = quotes = False
+def _may_have_names(tokens: Tokens, clues: np.ndarray, seen: np.ndarray) -> tuple[bool, bool]:
+    "Whether a document may repeat an odd word with a neighbour, and whether one may quote a name. Most do neither."
+    key, repeats, quotes = tokens.key, False, False
     for document in range(1, len(tokens.fingerprint) + 1):
         for at in range(tokens.bounds[2 * document - 2], tokens.bounds[2 * document]):
-            quotes |= clues[at] & (TITLE | QUOTATION) > 0
+            if clues[at] & (TITLE | QUOTATION):
+                quotes |= _met_before(seen, document, key[at], key[at + 1]) | (clues[at] & TITLE > 0)
             if clues[at] & ODD:
-                slot = tokens.key[at] >> 8 & _SIEVE - 1
-                repeats, last_seen_in[slot] = repeats | (last_seen_in[slot] == document), document
+                repeats |= clues[at - 1] != GRAMMAR and _met_before(seen, document, key[at - 1], key[at])
+                repeats |= clues[at + 1] != GRAMMAR and _met_before(seen, document, key[at], key[at + 1])
     return repeats, quotes
 
 
