@@ -140,3 +140,14 @@ def test_a_process_that_starts_while_a_thread_reads():
     with context.Pool(1) as pool:
         saved = io.BytesIO((FIXTURES / "form.pdf").read_bytes())
         assert len(pool.apply_async(pdf_pages.read_pages, [saved]).get(60)[0]) == 1
+
+
+def test_line_numbers_close_to_their_lines():
+    words = "the refrigeration system of the warehouse was inspected and"
+    lines = [text for n in range(4) for text in [(60, 200 + 14 * n, str(n + 1), {}), (72, 200 + 14 * n, words, {})]]
+    assert drawn(*lines).text == " ".join([words] * 4)
+
+
+def test_a_heading_that_is_longer_than_its_text():
+    heading = "Condenser inspection results for the north wing"
+    assert drawn((60, 200, heading, {}), (60, 214, "Fins are corroded.", {})).text == f"{heading}\n\nFins are corroded."

@@ -14,18 +14,16 @@ from typing import Any, BinaryIO
 
 from ...documents import MAX_CHARACTERS
 from ..articles import Article, counted, paragraphs, some_of
-from ..decoding import UNDECODABLE, UNDECODABLE_CAUSE, codec_name, decoded, read_whole
+from ..decoding import UNDECODABLE, UNDECODABLE_CAUSE, decoded, read_whole
 from .mail_replies import own_words
 from .web_pages import html_article
 
 # %% ../../../nbs/source/files/documents/mail.ipynb #6e222258
 def _text(data: bytes, label: str | None) -> str:
     label = (label or "us-ascii").partition("*")[0]  # A language may follow, as in utf-8*en.
-    try:
-        encoding = None if label == "us-ascii" else codec_name(label)
-    except LookupError:
-        encoding = None
-    return decoded(io.BytesIO(data), encoding).read()
+    with suppress(LookupError):
+        return decoded(io.BytesIO(data), None if label == "us-ascii" else label).read()
+    return decoded(io.BytesIO(data)).read()
 
 
 def _header(mail: Any, name: str) -> str:

@@ -94,7 +94,7 @@ _RULES: dict[str, _Rule] = {
     r"\{\{[<%](?s:.{0,2000}?)[>%]\}\}|\{%[^{}]*%\}": _caption,  # Shortcodes.
     r"\{\{ *(?:site|page|\.)[^{}\n]*\}\}|\{: [^{}\n]*\}|\{:[.#\w][^{}\n]*\}|\{#[\w-]+\}": "",  # Attributes.
     r"(?<![\d%])%%(?s:.*?)%%|\{/\*(?s:.{0,2000}?)\*/\}": "",  # Comments.
-    r"!\[\[[^\[\]\n]*\]\]|(?<!\S)\^[\w-]+$|\[\^[\w-]+\]:?|^\[(?:TOC|\[_?(?:TOC|toc)_?\]\])\]?$": "",  # Embeds, anchors.
+    r"!\[\[[^\[\]\n]*\]\]|(?<!\S)\^[\w-]+ *$|\[\^[\w-]+\]:?|^\[(?:TOC|\[_?(?:TOC|toc)_?\]\])\]?$": "",  # Embeds.
     r"\[\[(?P<link>[^\[\]\n]+)\]\]": _link_text,
     r"^(?P<quote>(?:> ?)+)\[![\w-]+\][+-]?(?P<callout>.*)": _callout,
     r'^(?:!!!|\?\?\?\+?|===) [\w -]*(?:"(?P<box_title>.*)")?\n(?P<box>(?:(?: {4}|\t).*\n?|\n)*)': _admonition,
@@ -103,7 +103,8 @@ _RULES: dict[str, _Rule] = {
     r"\$\$[^$]+\$\$": " … ",
     r"""^import .* from ["'].*["'];?$""": "",
 }
-_MARK = re.compile("|".join(f"(?P<rule{n}>{pattern})" for n, pattern in enumerate(_RULES)), re.MULTILINE)
+_ANY_RULE = "|".join(f"(?P<rule{n}>{pattern})" for n, pattern in enumerate(_RULES))
+_MARK = re.compile(rf"(?=^|[`{{%!^\[=$])(?:{_ANY_RULE})", re.MULTILINE)  # A look at the first character saves time.
 _REWRITES = {f"rule{n}": rule for n, rule in enumerate(_RULES.values())}
 
 

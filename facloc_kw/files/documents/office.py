@@ -34,7 +34,7 @@ class _Paragraph(NamedTuple):
 
 
 def _described(element: Any, block: Block, styles: Styles) -> _Paragraph:
-    style, runs = setting(element, "pPr/pStyle"), element.findall(f".//{WORD}r[{WORD}t]")
+    style, runs = setting(element, "pPr/pStyle"), [text.getparent() for text in element.iter(f"{WORD}t")]
     name = (setting(styles.by_id.get(style), "name") or "").lower()
     level = styles.of_paragraph(element, "pPr/outlineLvl")
     is_heading = level not in (None, "9") or re.fullmatch(r"(heading|見出し) ?\d", name) is not None

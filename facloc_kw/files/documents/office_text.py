@@ -6,7 +6,6 @@
 __all__ = ['WORD', 'setting', 'is_on', 'Styles', 'placeholder', 'Walk']
 
 # %% ../../../nbs/source/files/documents/office_text.ipynb #4fb75bc6
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
@@ -22,8 +21,10 @@ WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 def setting(element: Any, path: str) -> str | None:
     "The value of the setting at a path such as `rPr/sz`, or None. A switch that has no value is on."
-    found = None if element is None else element.find(WORD + path.replace("/", "/" + WORD))
-    return None if found is None else found.get(f"{WORD}val", "on")
+    for name in path.split("/"):
+        if element is None or (element := next(element.iterchildren(WORD + name), None)) is None:
+            return None
+    return element.get(f"{WORD}val", "on")
 
 
 def is_on(value: str | None) -> bool:
@@ -52,7 +53,7 @@ class Styles:
 
     def of_run(self, run: Any, paragraph_style: str | None, name: str) -> str | None:
         "A setting of a run of text, of its own style, or of its paragraph's."
-        own = run.find(f"{WORD}rPr")
+        own = next(run.iterchildren(f"{WORD}rPr"), None)
         path = f"rPr/{name}"
         return setting(own, name) or self.get(setting(own, "rStyle"), path) or self.get(paragraph_style, path)
 
@@ -74,7 +75,7 @@ def _is_unseen(element: Any, name: str) -> bool:
         return is_hidden or placeholder(element) in ("ftr", "hdr", "dt", "sldNum")
     if name == "sdt":
         return is_on(setting(element, "sdtPr/showingPlcHdr"))
-    return name in _SKIPPED or re.search(r"visibility: *hidden", element.get("style", "")) is not None
+    return name in _SKIPPED or "visibility:hidden" in element.get("style", "").replace(" ", "")
 
 # %% ../../../nbs/source/files/documents/office_text.ipynb #34a1549b
 class _Pages:

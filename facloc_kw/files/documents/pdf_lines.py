@@ -6,6 +6,7 @@
 __all__ = ['usual_size', 'page_lines']
 
 # %% ../../../nbs/source/files/documents/pdf_lines.ipynb #82661659
+import math
 import re
 from bisect import bisect_left
 from collections import Counter
@@ -130,7 +131,10 @@ def _next_in_line(run: PageLine, index: _Index) -> PageLine | None:
 # %% ../../../nbs/source/files/documents/pdf_lines.ipynb #c768ea5e
 def _space(before: PageLine, after: PageLine) -> str:
     ends = before.text[-1] + after.text[0]
-    least = 3 if re.search("[、。「」『』（），．・]", ends) else 0.85 if any(map(is_wide, ends)) else 0.15
+    is_spaced_out = len(before.text) == len(after.text) == 1 and all(map(is_wide, ends))
+    if is_spaced_out or re.search("[、。「」『』（），．・]", ends):
+        return ""
+    least = 0.85 if any(map(is_wide, ends)) and not ends[0].isdecimal() else 0.15
     return " " * (after.start - before.end > least * after.size)
 
 
@@ -142,6 +146,17 @@ def _line(runs: list[PageLine]) -> PageLine:
     return longest._replace(text=text, start=runs[0].start, end=runs[-1].end, lead=runs[0].lead, is_bold=is_bold)
 
 
+def _with_fields(lines: list[PageLine], fields: Sequence[PageLine]) -> list[PageLine]:
+    def distance(field: PageLine, line: PageLine) -> float:
+        is_label = line.start < field.end and line.above < field.above + 1.5 * line.size
+        return max(field.start - line.end, 0) + max(field.above - line.below, 0) if is_label else math.inf
+
+    upright = [line.turned(0) for line in lines]
+    labels = [min(range(len(lines)), key=lambda n: distance(field, upright[n]), default=0) for field in fields]
+    numbered = [*enumerate(lines), *zip(labels, fields, strict=True)]
+    return [line for _, line in sorted(numbered, key=lambda pair: pair[0])]
+
+# %% ../../../nbs/source/files/documents/pdf_lines.ipynb #97f1ee29
 def page_lines(runs: Sequence[PageLine], size: float) -> list[PageLine]:
     "The lines of a page whose text is mostly of one `size`, each in the turn in which its first run was drawn."
     fields = [run for run in runs if run.is_field]
@@ -155,4 +170,4 @@ def page_lines(runs: Sequence[PageLine], size: float) -> list[PageLine]:
     for line in lines:
         while line[-1] in following:
             line.append(following[line[-1]])
-    return [*map(_line, lines), *fields]
+    return _with_fields(list(map(_line, lines)), fields)

@@ -10,7 +10,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from ..articles import is_wide
 from .pdf_pages import Page
@@ -39,7 +39,8 @@ def _outer_rows(page: Page, size: float) -> Iterator[list[PageLine]]:
 
 
 def _pattern(line: PageLine) -> tuple[str, int]:
-    return line.text if _SENTENCE_END.search(line.text) else re.sub(r"\d+", "0", line.text), round(line.y / 4)
+    keeps_digits = _SENTENCE_END.search(line.text) or heading_kind(line.text) in ("named", "article")
+    return line.text if keeps_digits else re.sub(r"\d+", "0", line.text), round(line.y / 4)
 
 
 def _stands_off(line: PageLine, page: Page, size: float) -> bool:
@@ -117,20 +118,28 @@ def _is_prose(block: list[PageLine]) -> bool:
 def _may_be_heading(line: PageLine, after: PageLine) -> bool:
     is_unfinished = re.search(r"[,、，-]$|\b(?:the|an?|of|and|or|to|in|on|at|by|for|from|with)$", line.text[-6:])
     is_set_off = (line.is_bold and not after.is_bold) or heading_kind(line.text) or _pitch(line, after) > 1.9
+    is_set_off = is_set_off or (is_wide(line.text[-1]) and not re.search("[はがを、。，]", line.text))
     return bool(after.text[0].isupper() or (is_set_off and not after.text[0].islower())) and not is_unfinished
 
 
-def _wraps_within(block: list[PageLine], neighbours: list[list[PageLine]]) -> Iterator[bool]:
+def _has_margin(block: list[PageLine], edge: float, width: float, page: Page) -> bool:
+    others = (line for line in page.lines if line is not block[-1] and _alike(line, block[0]))
+    full = (line for line in others if abs(line.end - edge) < 0.15 * width * line.size)
+    return width > 34 or ((width > 22 or len(block) > 2) and len(list(islice(full, 2))) == 2)
+
+# %% ../../../nbs/source/files/documents/pdf_paragraphs.ipynb #53622fc7
+def _wraps_within(block: list[PageLine], neighbours: list[list[PageLine]], page: Page) -> Iterator[bool]:
     start, edge = min(line.start for line in block), max(line.end for line in block)
     is_prose = _is_prose(block)
     width, is_cell = (edge - start) / max(block[0].size, 0.1), any(_is_beside(block, other) for other in neighbours)
-    is_measured, has_margin = width > (8 if is_prose else 16) or is_cell, width > 22 or len(block) > 3 or is_cell
-    wraps = False
+    is_measured, wraps = width > (8 if is_prose else 16) or is_cell, False
     for line, after in pairwise(block):
         ended = _SENTENCE_END.search(line.text)
         indented = ended and after.start > line.start + line.size / 2
         is_heading = not wraps and _may_be_heading(line, after)
-        wraps = is_measured and not indented and (has_margin or not is_heading)
+        is_flush_right = not wraps and line.start > max(after.start, start) + 4 * line.size
+        wraps = is_measured and not (indented or is_flush_right)
+        wraps = wraps and (not is_heading or is_cell or _has_margin(block, edge, width, page))
         yield (wraps := wraps and _is_wrapped(line, after, edge, is_prose and not ended and not is_heading))
 
 # %% ../../../nbs/source/files/documents/pdf_paragraphs.ipynb #907f4f2e
@@ -161,7 +170,7 @@ def paragraph_lines(pages: Sequence[Page], size: float) -> list[list[tuple[int, 
         blocks = _blocks(page.lines, widest_pitches)
         for number, block in enumerate(blocks):
             runs_on = last is not None and _wraps_over(last[0], block[0], last[1], is_new_page=number == 0)
-            wraps = _wraps_within(block, blocks[max(number - 1, 0) : number + 2])
+            wraps = _wraps_within(block, blocks[max(number - 1, 0) : number + 2], page)
             is_heading = block[0].size > 1.2 * size and len(block) <= 3  # It is often centred, and so never full.
             if is_heading:
                 wraps = (abs(a.size - b.size) < 0.2 and not heading_kind(b.text) for a, b in pairwise(block))

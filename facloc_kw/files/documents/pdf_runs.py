@@ -104,7 +104,7 @@ class PageLine(NamedTuple):
 NEAR = 0.65  # Wider than a space, and narrower than the gutter between two columns.
 
 
-def _follows(boxes: np.ndarray, reach: float = NEAR) -> np.ndarray:
+def _follows(boxes: np.ndarray, reach: float | np.ndarray = NEAR) -> np.ndarray:
     "For each direction, whether the character after each one continues its run."
     start, end, above, below = np.array(frames(*boxes.T)).transpose(1, 0, 2)
     height = np.maximum(below - above, end - start)
@@ -178,10 +178,11 @@ def page_runs(page: Any) -> Iterator[PageLine]:
     texts, indices, boxes = _characters(page)
     if not texts:
         return
-    order = _writing_order(boxes)
+    order = _writing_order(boxes).tolist()
     texts, indices, boxes = [texts[n] for n in order], [indices[n] for n in order], boxes[order]
     framed = np.array(frames(*boxes.T))
-    for direction, first, stop in _spans(_follows(boxes)):
+    beside_number = np.diff([text[0].isdecimal() for text in texts])  # It may be a line number, close to its line.
+    for direction, first, stop in _spans(_follows(boxes, np.where(beside_number, 0.35, NEAR))):
         start, end, above, below = framed[direction, :, first:stop].tolist()
         middle = (stop - first) // 2
         word = next((n for n, text in enumerate(texts[first:stop]) if _ENDS_WORD.search(text)), -1)
