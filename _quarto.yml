@@ -11,6 +11,7 @@ format:
     html-math-method: mathml
     css: styles.css
     toc: true
+    lightbox: true
     tbl-colwidths: false
     code-overflow: wrap
     grid:

@@ -1,0 +1,78 @@
+// Quarto's search takes a query as one string, and cuts its snippets at any space. We keep its box, its list of results and
+// its search.json, and replace the two functions between them: MiniSearch ranks by words, and a snippet is a whole sentence.
+(() => {
+  const {MiniSearch, stemmer} = searchLibraries;
+  const WORD = /[\p{sc=Han}々]+|[\p{sc=Katakana}ー]+|\p{sc=Hiragana}+|[\p{sc=Latin}\p{sc=Greek}\p{sc=Hangul}\d]+/gu;
+  const UNSPACED = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hiragana}]/u;
+  const HIRAGANA = /^\p{sc=Hiragana}+$/u;
+  const STOP_WORDS = new Set("a an and are can do does for from how i in is it my of on or the to what with".split(" "));
+  const sentences = new Intl.Segmenter("en", {granularity: "sentence"});
+
+  // Japanese has no spaces, so its terms are pairs of neighbouring characters.
+  const pairs = run => run.length < 2 ? [run] : [...run.slice(1)].map((_, at) => run.slice(at, at + 2));
+
+  function termsOf(text) {
+    return (text.normalize("NFKC").toLowerCase().match(WORD) ?? [])
+      .filter(word => !STOP_WORDS.has(word))
+      .flatMap(word => UNSPACED.test(word) ? pairs(word) : stemmer(word));
+  }
+
+  // Hiragana is mostly grammar, as in 除外したい, so it counts only in a query that has nothing else.
+  function termsAskedFor(query) {
+    const terms = [...new Set(termsOf(query))], telling = terms.filter(term => !HIRAGANA.test(term));
+    return telling.length ? telling : terms;
+  }
+
+  // Someone who searches usually has a job to do, and the tutorial's long chapters mention everything.
+  const weightOf = section => section.href.startsWith("tutorial/") ? 0.5 : 1;
+
+  async function buildIndex() {
+    const sections = await (await fetch(offsetURL("search.json"))).json();
+    const index = new MiniSearch({
+      fields: ["title", "section", "text"],
+      storeFields: ["href", "title", "section", "text", "crumbs"],
+      tokenize: termsOf,
+      searchOptions: {
+        tokenize: termsAskedFor,
+        boost: {title: 2, section: 2},
+        boostDocument: (id, term, section) => weightOf(section),
+        prefix: (term, at, terms) => at == terms.length - 1,  // The last word may be half typed.
+      },
+    });
+    // search.json holds its text as HTML.
+    const plain = html => new DOMParser().parseFromString(html, "text/html").body.textContent;
+    index.addAll(sections.map((section, id) => ({...section, id, text: plain(section.text)})));
+    return index;
+  }
+
+  function marked(sentence, terms) {
+    const escaped = text => Object.assign(document.createElement("p"), {textContent: text}).innerHTML;
+    return sentence.split(new RegExp(`(${WORD.source})`, "u"))
+      .map(piece => termsOf(piece).some(term => terms.includes(term))
+        ? `<mark class="search-match">${escaped(piece)}</mark>` : escaped(piece))
+      .join("");
+  }
+
+  // The sentence, table cell or line of code with most of the terms. A bare name says little, so a sentence wins a tie.
+  function snippet(text, terms) {
+    const merit = sentence => {
+      const own = termsOf(sentence);
+      return terms.filter(term => own.includes(term)).length + 0.5 * /[.?。？]$/.test(sentence);
+    };
+    const all = [...sentences.segment(text)].map(({segment}) => segment.trim()).filter(Boolean);
+    const merits = all.map(merit);
+    return marked(all[merits.indexOf(Math.max(...merits))] ?? "", terms);
+  }
+
+  function search(query, index, {limit}) {
+    const needed = termsAskedFor(query).length / 2;
+    return index.search(query, {filter: found => found.queryTerms.length >= needed}).slice(0, limit)
+      .map(({href, title, section, crumbs, text, terms}) => ({href, title, section, crumbs, text: snippet(text, terms)}));
+  }
+
+  let index;
+  addEventListener("DOMContentLoaded", () => {
+    window.readSearchData = () => index ??= buildIndex();
+    window.fuseSearch = search;
+  });
+})();
