@@ -152,11 +152,15 @@ class Extractor(Settings):
         self.corpus = corpus
         return _all_results(batches, chosen)
 
-    def train(self, gold: Iterable[Any]) -> Self:
-        "Adapt the gains to records with `text`, `keywords` and an optional `title`, starting from the present weights."
+    def train(self, gold: Iterable[Any], progress: bool = True) -> Self:
+        """Learn from records with `text`, `keywords` and an optional `title`, starting from the present weights.
+
+        Under the `tags` preset, or with a vocabulary, the model also learns to give tags that a text does not spell.
+        `progress` shows a bar if that takes long.
+        """
         from facloc_kw.training import trained
 
-        self.model = trained(gold, self)
+        self.model = trained(gold, self, progress)
         return self
 
 

@@ -21,12 +21,14 @@ import facloc_kw
 from .evaluation_commands import add_evaluation_commands
 from .extraction_commands import add_extraction_commands
 from .overview_command import add_overview_command
+from .tag_command import add_tag_command
 
 # %% ../../nbs/source/cli/index.ipynb #24d52baf
 _EXAMPLES = """examples:
   facloc-kw extract --sample                     try it on a bundled abstract
   facloc-kw extract answers.xlsx -o out.xlsx     add keywords to a spreadsheet
   facloc-kw overview documents/ -o report.html   what a collection is about
+  facloc-kw tag posts/                           tags for a blog's untagged posts
   facloc-kw extract --help                       every option, and more examples"""
 
 
@@ -62,6 +64,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     add_extraction_commands(commands)
     add_overview_command(commands)
+    add_tag_command(commands)
     add_evaluation_commands(commands)
     return parser
 

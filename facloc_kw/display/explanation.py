@@ -30,6 +30,11 @@ def why_chosen(keyword: Keyword, keywords: list[Keyword], candidates: list[Candi
     "What a keyword earns, and from what."
     yield f"“{keyword.text}” is keyword {keywords.index(keyword) + 1} of {len(keywords)}."
     count = len(keyword.spans) + len(keyword.title_spans)
+    if not count:
+        evidence = f", which {_quoted(keyword.represents)} call{'s' * (len(keyword.represents) == 1)} for"
+        yield f"It does not occur in the document. It is a known tag{evidence * bool(keyword.represents)}."
+        yield _standing(keyword.score, candidates)
+        return
     times = {1: "once", 2: "twice"}.get(count, f"{count:,} times")
     title = f" ({len(keyword.title_spans):,} in the title)" if keyword.title_spans else ""
     yield f"It occurs {times}{title}."

@@ -17,6 +17,7 @@ import numpy as np
 
 from ..languages.tokens import TAGS
 from .features import FEATURES, Layout
+from .known_tags import KnownTags, read_tags, saved_tags
 from .network import UNITS, Weights
 from ..storage import NewerFile, save_arrays, saved_arrays
 
@@ -73,27 +74,32 @@ def _from_format_1(header: dict[str, Any], arrays: Mapping[str, np.ndarray]) -> 
     return header | named, {**arrays, **{f"{language}.junk": np.zeros(1) for language in features}}
 
 # %% ../../nbs/source/learned/model.ipynb #bdd8831d
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    "Fitted weights, by language, for one preset."
+    "Fitted weights, by language, for one preset; and the tags that it knows, if it was trained on any."
 
     weights: Mapping[str, Weights]
     preset: str = "default"
+    tags: KnownTags | None = None
 
     def __repr__(self) -> str:
-        return f"Model(languages={list(self.weights)}, preset={self.preset!r})"
+        known = f", tags={len(self.tags.names)}" if self.tags else ""
+        return f"Model(languages={list(self.weights)}, preset={self.preset!r}{known})"
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        "Write the weights to a file that every later release can open."
+        "Write the model to a file that every later release can open."
         arrays: dict[str, np.ndarray] = {}
         for language, weights in self.weights.items():
             saved = weights._replace(lexical=(weights.lexical / LEXICAL_STEP).astype(np.int8))
             arrays |= {f"{language}.{name}": getattr(saved, name) for name in _ARRAYS}
         features = {language: weights.layout._asdict() for language, weights in self.weights.items()}
         about = {"preset": self.preset, "languages": list(self.weights), "features": features, "tags": TAGS}
+        if self.tags:
+            about["known tags"], known = saved_tags(self.tags)
+            arrays |= known
         save_arrays(path, {"kind": "model", "version": FORMAT, **about}, arrays, compress=True)
 
     @classmethod
@@ -107,7 +113,8 @@ class Model:
                 layout = Layout(*(tuple(header["features"][language][kind]) for kind in Layout._fields))
                 saved = [arrays[f"{language}.{name}"] for name in _ARRAYS]
                 weights[language] = _read_weights(saved, layout, header["tags"])
-            return cls(weights, str(header["preset"]))
+            tags = read_tags(header["known tags"], arrays) if "known tags" in header else None
+            return cls(weights, str(header["preset"]), tags)
 
 
 @cache

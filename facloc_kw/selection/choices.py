@@ -22,6 +22,7 @@ from ..languages.tokens import Tokens
 from ..opinions.candidates import Said
 from ..parallel import cached_property
 from ..programs import BARRED, Solutions
+from .absent_tags import WithTags
 from .objective import Posed
 
 # %% ../../nbs/source/selection/choices.ipynb #9ae65a2c
@@ -88,16 +89,19 @@ class Choices:
     @cached_property
     @without_collections()
     def represents(self) -> list[list[str]]:
-        "For each keyword, the other candidates that it stands for, the closest first."
+        "For each keyword, the other candidates that it stands for, the closest first; for an absent tag, its evidence."
         served = self.keyword[: len(self.gains)] >= 0
         served[self.chosen] = False
         others = served.nonzero()[0]
         others = others[np.lexsort((-self.earned[others], self.keyword[others]))]
-        return deal(self.spell(others), self.keyword[others], len(self.chosen))
+        dealt = deal(self.spell(others), self.keyword[others], len(self.chosen))
+        return self.spell.with_evidence(self.chosen, dealt) if isinstance(self.spell, WithTags) else dealt
 
     @cached_property
     def opinions(self) -> list[tuple[str | None, bool]] | None:
         "For each keyword, its topic and whether it is a request; None unless the keywords are opinions."
+        if isinstance(self.spell, WithTags):
+            return self.spell.opinions(self.chosen)
         if not isinstance(said := self.spell, Said):
             return None
         return list(zip(said.topics(self.chosen), said.requests[self.chosen].tolist(), strict=True))
@@ -130,7 +134,9 @@ def _list_occurrences(text: Text, tokens: Tokens, found: Candidates, place: np.n
         for at in range(found.stretches[document], found.stretches[document + 1]):
             if place[found.owner[at]] >= 0:
                 part = 2 * document + (found.first[at] >= tokens.bounds[2 * document + 1])
-                origin = text.start[text.bounds[part] - 1] + 1 if part else 0  # After the break that ends the last part.
+                origin = (
+                    text.start[text.bounds[part] - 1] + 1 if part else 0
+                )  # After the break that ends the last part.
                 start, end = text.start[tokens.start[found.first[at]]], text.end[tokens.end[found.last[at]] - 1]
                 out[n, 0], out[n, 1], out[n, 2], out[n, 3] = place[found.owner[at]], part, start - origin, end - origin
                 n += 1
@@ -155,6 +161,7 @@ def _stretches(analysis: Analysis, passages: Passages) -> np.ndarray:
 # %% ../../nbs/source/selection/choices.ipynb #1c799c70
 def choices_of(analysis: Analysis, posed: Posed, solutions: Solutions, finder: Finder) -> Choices:
     "What the solver chose for the documents of an analysis."
+    analysis = posed.extension.applied_to(analysis) if posed.extension else analysis
     found, gains, chosen = analysis.candidates, posed.gains, solutions.chosen.nonzero()[0]
     chosen = chosen[np.lexsort((-gains[chosen], found.bounds.searchsorted(chosen, "right")))]
     place = np.empty(len(gains) + 1, np.int32)  # The extra entry answers for the assignment -1.

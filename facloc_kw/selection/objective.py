@@ -22,9 +22,11 @@ from ..learned.features import features_of
 from ..learned.full_names import to_full_names
 from ..learned.network import probabilities
 from ..learned.representation import related_links
-from ..programs import BARRED, Programs
+from ..programs import BARRED, FORCED, Programs
+from .absent_tags import Extension, with_absent_tags
 from .functions import called, matrix_links
 from .passages import with_passages
+from .proposals import Proposal, propose
 from .settings import Settings
 from .sizes import informative, sized
 from .steering import bar_lesser_names, constraints, excluded_by, favoured, speller
@@ -32,7 +34,7 @@ from .steering import bar_lesser_names, constraints, excluded_by, favoured, spel
 # %% ../../nbs/source/selection/objective.ipynb #a82f711b
 def output_gains(analysis: Analysis, relations: Relations, settings: Settings) -> np.ndarray:
     "Each candidate's own merit, before any steering."
-    corpus = settings.corpus or settings.no_corpus
+    corpus = settings.corpus if settings.corpus and not settings.known_tags else settings.no_corpus
     if given := settings.output_gain or settings.stages.output_gain:
         function = given if callable(given) else OUTPUT_GAINS[given]
         return np.concatenate([called(function, one, "output_gain", 1) for one in gather_evidence(analysis, corpus)])
@@ -51,17 +53,23 @@ class Posed(NamedTuple):
     pruned: np.ndarray
     spell: Speller
     passages: Passages = Passages(*np.empty((3, 0), np.int64))  # The clients after the candidates.
+    extension: Extension | None = None  # Where absent tags stand among the candidates.
 
 
 _UNFITTED_COST = 0.7
 
 
-def pose_phrases(analysis: Analysis, relations: Relations, gains: np.ndarray, settings: Settings) -> Posed:
+def pose_phrases(
+    analysis: Analysis, relations: Relations, gains: np.ndarray, settings: Settings, proposal: Proposal | None = None
+) -> Posed:
     "The programs with only the candidates as clients."
     preset, bounds, excluded = settings.stages, analysis.candidates.bounds, excluded_by(analysis, settings)
     lam = settings.balance
     gains = favoured(analysis, settings.lists.read_in(analysis.language).seeds, gains * ~excluded)
-    bar_lesser_names(relations.defined, gains, state := constraints(analysis, settings, excluded, gains))
+    state = constraints(analysis, settings, excluded, gains)
+    if proposal:
+        state[proposal.barred & (state != FORCED)] = BARRED
+    bar_lesser_names(relations.defined, gains, state)
     weights = settings.weights(analysis.language.code) if preset.fitted else None
     fitted = None if settings.output_gain else weights  # Some weights are on the scale of the network's gains.
     if function := settings.representation_gain or preset.representation_gain:
@@ -81,7 +89,11 @@ def pose_phrases(analysis: Analysis, relations: Relations, gains: np.ndarray, se
         wanted = informative(bounds, gains, standing, fitted.junk[0] if fitted and not limited else -np.inf)
     unsized = Programs(bounds, opening, links._replace(gain=lam * links.gain), state, *np.zeros((2, len(pruned)), int))
     cost = fitted.opening_cost[0] if fitted else _UNFITTED_COST * (1 - lam)
-    return Posed(sized(unsized, gains, wanted, cost, lam, settings), gains, pruned, speller(analysis, settings))
+    spell, extension = speller(analysis, settings), None
+    if proposal:
+        unsized, gains, extension = with_absent_tags(unsized, gains, analysis, spell, proposal, settings)
+        spell, cost, wanted = extension.spell, proposal.opening_cost, proposal.informative(wanted)
+    return Posed(sized(unsized, gains, wanted, cost, lam, settings), gains, pruned, spell, extension=extension)
 
 # %% ../../nbs/source/selection/objective.ipynb #31ba7814
 _USUAL_K = 5
@@ -104,4 +116,8 @@ def pose_gains(analysis: Analysis, relations: Relations, gains: np.ndarray, sett
 def pose(analysis: Analysis, settings: Settings) -> Posed:
     "The program for each document of an analysis."
     relations = settings.stages.relate(analysis)
-    return pose_gains(analysis, relations, output_gains(analysis, relations, settings), settings)
+    gains = output_gains(analysis, relations, settings)
+    if tags := settings.known_tags:
+        proposal = propose(analysis, gains, tags, settings)
+        return pose_phrases(analysis, proposal.apart(relations), proposal.gains, settings, proposal)
+    return pose_gains(analysis, relations, gains, settings)

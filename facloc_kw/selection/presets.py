@@ -42,6 +42,7 @@ class Preset(NamedTuple):
     discount: Callable[[Facts], np.ndarray] | None = None  # How boilerplate gives way.
     demand: Demand | None = None  # What passages pay for a keyword; None if they are no clients.
     spells_alike: bool = False  # Whether the corpus, and not each document, says how a keyword is spelled.
+    learns_tags: bool = False  # Whether training learns the keywords themselves, even with no vocabulary.
 
     @property
     def fitted(self) -> bool:
@@ -55,5 +56,5 @@ PRESETS = {
         Units(sub_phrases=False), lambda _: Relations(), paper_keys, 1, OUTPUT_GAINS["tf_idf_pi"], cooccurrence
     ),
     "opinions": Preset(Units(other_finder=Finder(find_opinions, opinion_identities)), _opinion_relations),
-    "tags": Preset(discount=particularity_of_tags, demand=Demand(2, 14), spells_alike=True),
+    "tags": Preset(discount=particularity_of_tags, demand=Demand(2, 14), spells_alike=True, learns_tags=True),
 }

@@ -21,6 +21,7 @@ from ..corpus import Corpus, describe_settings
 from ..gains import OUTPUT_GAINS, GainFunction
 from ..languages import LANGUAGES, Language, Registry
 from ..learned.bundled import bundled_weights
+from ..learned.known_tags import KnownTags
 from ..learned.model import Model
 from ..learned.network import Weights
 from .presets import PRESETS, Preset
@@ -204,9 +205,15 @@ class Settings:
         return PRESETS[self.preset]
 
     @property
+    def known_tags(self) -> KnownTags | None:
+        "The tags that the model knows. An output gain of the user's own sets them aside."
+        return self.model.tags if self.model and not self.output_gain else None
+
+    @property
     def units(self) -> Units:
         "The settings that decide what the candidates are."
-        offered = tuple(filter(None, [self.lists.include, self.lists.vocabulary]))
+        names = tags.names if (tags := self.known_tags) else None
+        offered = tuple(filter(None, [self.lists.include, self.lists.vocabulary, names]))
         glossary = Phrases.of(self.glossary)
         return self.stages.units._replace(glossary=glossary, offered=offered, synonyms=self.lists.synonyms)
 

@@ -19,6 +19,7 @@ from ..learned.network import Weights
 from ..selection.settings import Settings
 from .descent import ADAPTING, Schedule, fit_output_gains
 from .examples import Examples, Labelled, document_number, examples_of, read_gold
+from .tags import learn_tags
 from .validation import ValidationSet, fit_selection, validation_set
 
 # %% ../../nbs/source/training/index.ipynb #6c2eb4f5
@@ -54,11 +55,13 @@ def fit_weights(data: TrainingData, start: Weights, schedule: Schedule) -> Weigh
     return weights._replace(representation=selection.representation, opening_cost=selection.opening_cost)
 
 
-def trained(records: Iterable[Any], settings: Settings) -> Model:
-    "The settings' weights, adapted to a gold set in each of its languages."
+def trained(records: Iterable[Any], settings: Settings, progress: bool = True) -> Model:
+    "A model that knows a gold set's tags, or else the settings' weights adapted to it in each of its languages."
     if not settings.stages.fitted:
         raise ValueError(f"train needs a preset with weights, such as preset='default'; {settings.preset!r} has none")
     gold, fitted = list(read_gold(records)), {}
+    if gold and (settings.stages.learns_tags or settings.vocabulary or settings.known_tags):
+        return learn_tags(gold, settings, progress)
     languages = detected([document for document, _ in gold], settings.lang)
     for language in LANGUAGES:
         if own := [one for one, found in zip(gold, languages, strict=True) if found == language]:
