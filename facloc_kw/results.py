@@ -179,4 +179,4 @@ def _picture(result: Result, most: int, ax: "Axes | None") -> "Axes":
         Facility(keyword.text, keyword.score, served[keyword.text], np.divide(keyword.passages, len(result.text)))
         for keyword in result
     ]
-    return draw(facilities, served[None], most, ax)
+    return draw(facilities, served[None], most, ax, result.language)

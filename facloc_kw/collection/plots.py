@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PLOTS', 'plot', 'write_picture', 'save_plot']
 
-# %% ../../nbs/source/collection/plots.ipynb #e3dcee4d
+# %% ../../nbs/source/collection/plots.ipynb #6ee5de97
 import re
 import warnings
 from os import PathLike
@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # The command reads `PLOTS` for its help, which should not wa
     from facloc_kw.collection.views import Summary
     from facloc_kw.display.panels import Panel
 
-# %% ../../nbs/source/collection/plots.ipynb #d53f47bc
+# %% ../../nbs/source/collection/plots.ipynb #a933f6fb
 def _some(panel: "Panel", what: str, shown: int, every: int) -> list[str]:
     return [panel.captions[f"some_{what}"].format(shown, every)] * (shown < every)
 
@@ -33,7 +33,7 @@ def _keywords(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
 
     topics, bars = by_documents(summary.keywords[: max(int(panel.height // ROW_HEIGHT), 1)]), []
     for topic in topics:
-        leading, flagged = leading_statements(topic.statements, summary), not summary.only_requests
+        leading, flagged = leading_statements(topic.statements), not summary.only_requests
         said = [(one.said or one.text, one.documents, one.request and flagged) for one in leading]
         bars.append(Bar(topic.text, topic.documents, topic.rate, said))
     draw_bars(panel, bars)
@@ -57,7 +57,7 @@ def _groups(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
     every = sum(group.documents > group.blank for group in summary.groups.values())
     return panel.captions["title_groups"].format(summary.by), _some(panel, "groups", len(labels), every)
 
-# %% ../../nbs/source/collection/plots.ipynb #6ba33d84
+# %% ../../nbs/source/collection/plots.ipynb #7660d19f
 def _trends(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
     from facloc_kw.display.charts import TREND_HEIGHT, TREND_WIDTH, Change, draw_trends
 
@@ -87,7 +87,7 @@ def _map(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
 _CHARTS = {"keywords": _keywords, "groups": _groups, "trends": _trends, "map": _map}
 PLOTS = tuple(_CHARTS)
 
-# %% ../../nbs/source/collection/plots.ipynb #83c3996d
+# %% ../../nbs/source/collection/plots.ipynb #c758e913
 def _kind_for(summary: "Summary", kind: str | None) -> str:
     if kind is None:
         moving = any(one.rising or one.falling for one in summary.each_question())
@@ -113,9 +113,10 @@ def _draw(summary: "Summary", ax: "Axes", kind: str) -> None:
     if summary.question is not None:
         title = f"{fitted(summary.question, 22)}: {title}" if panel.width > 400 else summary.question
     size = f"n = {summary.documents - summary.blank:,}"
-    panel.head(title, " · ".join([size, *notes, panel.captions[f"note_{kind}"]]))
+    key = [panel.captions[f"note_{kind}"]] * (kind != "keywords" or not summary.only_requests)
+    panel.head(title, " · ".join([size, *notes, *[panel.captions["note_requests"]] * summary.only_requests, *key]))
 
-# %% ../../nbs/source/collection/plots.ipynb #49264f7a
+# %% ../../nbs/source/collection/plots.ipynb #9cec34b7
 _WIDTH, _HEIGHT, _MARGIN, _TITLE = 720, 405, 24, 40  # In points.
 
 
@@ -144,7 +145,7 @@ def plot(summary: "Summary", ax: "Axes | None" = None, kind: str | None = None) 
     _draw(summary, ax, kind)
     return ax
 
-# %% ../../nbs/source/collection/plots.ipynb #c56305cd
+# %% ../../nbs/source/collection/plots.ipynb #f02684c9
 def write_picture(summary: "Summary", out: BinaryIO, format: str, kind: str | None = None) -> None:
     "Write an overview as a picture in `format`, which is png or svg."
     import matplotlib.style

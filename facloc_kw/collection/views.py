@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Summary', 'by_documents', 'leading_statements', 'grid_of', 'map_of']
 
-# %% ../../nbs/source/collection/views.ipynb #e865d229
+# %% ../../nbs/source/collection/views.ipynb #85268440
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import Any, Protocol
@@ -13,7 +13,7 @@ from typing import Any, Protocol
 from .topics import Link, Statement, Topic
 from ..display.network import Network, network_of
 
-# %% ../../nbs/source/collection/views.ipynb #f8056ae5
+# %% ../../nbs/source/collection/views.ipynb #2d119d34
 class Summary(Protocol):
     "What a picture reads of an overview."
 
@@ -34,21 +34,20 @@ class Summary(Protocol):
     def rate(self, keyword: str, label: Any) -> float: ...
     def timeline(self, keyword: str) -> list[float | None]: ...
 
-# %% ../../nbs/source/collection/views.ipynb #925642ee
+# %% ../../nbs/source/collection/views.ipynb #a5e92ea9
 def by_documents(topics: Sequence[Topic]) -> list[Topic]:
     "Keywords, the most mentioned first."
     return sorted(topics, key=lambda topic: -topic.documents)
 
 
-def leading_statements(statements: Sequence[Statement], summary: Summary, most: int = 4) -> list[Statement]:
-    "The commonest of some of an overview's statements, with the requests last."
-    often = any(one.documents >= 5 for topic in summary.keywords for one in topic.statements)
-    shared = [one for one in statements if one.documents > often]
-    request = [one for one in shared if one.request][:1]
-    others = [one for one in shared if one not in request][: most - len(request)]
+def leading_statements(statements: Sequence[Statement], most: int = 4) -> list[Statement]:
+    "The commonest statements, with the requests last."
+    request = [one for one in statements if one.request][:1]
+    others = [one for one in statements if one not in request][: most - len(request)]
+    others = [one for at, one in enumerate(others, len(request)) if one.documents > 1 or at < 2]
     return sorted([*request, *others], key=lambda one: one.request)
 
-# %% ../../nbs/source/collection/views.ipynb #f3870b31
+# %% ../../nbs/source/collection/views.ipynb #80d7ea0a
 def grid_of(summary: Summary, rows: int, columns: int) -> tuple[list[str], list[str]]:
     "At most `rows` keywords, and the labels of at most `columns` groups."
     sizes = {label: size for label, group in summary.groups.items() if (size := group.documents - group.blank)}

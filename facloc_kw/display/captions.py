@@ -10,6 +10,7 @@ import re
 import unicodedata
 from functools import cache
 from importlib.resources import files
+from itertools import accumulate
 
 # %% ../../nbs/source/display/captions.ipynb #71e188c7
 @cache
@@ -23,7 +24,7 @@ def captions(language: str | None) -> dict[str, str]:
 
 def percent(rate: float) -> str:
     "A rate as a percentage, with a decimal place if it is under 10%."
-    return f"{rate:.{1 if 0 < rate < 0.0995 else 0}%}"
+    return "<0.1%" if 0 < rate < 0.0005 else f"{rate:.{1 if 0 < rate < 0.0995 else 0}%}"
 
 # %% ../../nbs/source/display/captions.ipynb #ee8d269d
 _UNSEEN = re.compile(r"[\s\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
@@ -54,7 +55,7 @@ def wrapped(text: str, width: float, lines: int = 2) -> list[str]:
     line = fitted(text, float("inf"))
     if lines == 1 or width_of(line) <= width + 1e-6:
         return [fitted(line, width)]
-    head = fitted(line, width + 1)[:-1]
+    most = sum(total <= width for total in accumulate(map(_ems, line)))
     even = -(-len(line) // min(int(width_of(line) / width) + 1, lines))
-    cut = head.rfind(" ") if " " in head else min(len(head), even)
+    cut = line.rfind(" ", 0, most + 1) if " " in line[: most + 1] else min(most, even)
     return [line[:cut], *wrapped(line[cut:], width, lines - 1)]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ROW_HEIGHT', 'COLUMN_WIDTH', 'TREND_WIDTH', 'TREND_HEIGHT', 'Bar', 'draw_bars', 'draw_rates', 'Change', 'draw_trends']
 
-# %% ../../nbs/source/display/charts.ipynb #349e47bf
+# %% ../../nbs/source/display/charts.ipynb #e7d55d0a
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from matplotlib.patches import Rectangle
 from .captions import fitted, percent, width_of, wrapped
 from .panels import BLUE, FAINT, INK, LINE, PALE, SOFT, WARM, Panel
 
-# %% ../../nbs/source/display/charts.ipynb #ddabb0c7
+# %% ../../nbs/source/display/charts.ipynb #1b031091
 ROW_HEIGHT = 15  # The least, in points.
 
 
@@ -31,8 +31,8 @@ class Bar(NamedTuple):
 
 def _rows(panel: Panel, labels: Sequence[str], top: float = 0) -> tuple[np.ndarray, float, float, float]:
     "Label the rows. Gives their middles, their height, the size of their type, and where the room beside them starts."
-    pitch = min((panel.height - top) / len(labels), 34)
-    size = min(0.68 * pitch, 15, panel.width / 22)
+    pitch = min((panel.height - top) / len(labels), 54)
+    size = min(0.68 * pitch, 16, panel.width / 22)
     middles = top + pitch * (np.arange(len(labels)) + 0.5)
     right = min(size * max(map(width_of, labels)), 0.36 * panel.width)
     panel.label_rows(right, middles.tolist(), labels, size)
@@ -52,13 +52,13 @@ def _draw_statements(panel: Panel, bar: Bar, x: float, y: float, size: float) ->
         looks = {"size": size, "color": WARM if request else INK, "va": "center_baseline", "bbox": box}
         last = panel.ax.annotate(label, (1 if last else x, y), **across, **looks, **panel.font)  # type: ignore[arg-type]
 
-# %% ../../nbs/source/display/charts.ipynb #92850ad8
+# %% ../../nbs/source/display/charts.ipynb #a4cfbcbf
 def draw_bars(panel: Panel, bars: Sequence[Bar]) -> None:
     "A bar for each keyword, with its figures and its statements."
     middles, pitch, size, left = _rows(panel, [bar.text for bar in bars])
-    figures, small = [f"{bar.documents:,} ({percent(bar.rate)})" for bar in bars], 0.88 * size
+    figures, small = [f"{bar.documents:,} ({percent(bar.rate)})" for bar in bars], min(0.88 * size, panel.width / 34)
     longest = panel.width - left - small * (max(map(width_of, figures)) + 1)
-    beside = panel.width - longest * (0.72 if any(bar.statements for bar in bars) else 0)
+    beside = panel.width - longest * (0.72 if panel.width > 400 else 0.85) * any(bar.statements for bar in bars)
     lengths = np.array([bar.documents for bar in bars]) / max(bar.documents for bar in bars)
     lengths *= longest - (panel.width - beside)
     panel.ax.barh(middles, lengths, 0.68 * pitch, left, color=BLUE, lw=0)
@@ -66,7 +66,7 @@ def draw_bars(panel: Panel, bars: Sequence[Bar]) -> None:
         panel.text(left + length + small / 3, y, figure, small, SOFT)
         _draw_statements(panel, bar, beside, y, small)
 
-# %% ../../nbs/source/display/charts.ipynb #7b1a963d
+# %% ../../nbs/source/display/charts.ipynb #78cde5d9
 COLUMN_WIDTH = 42  # The least, in points.
 _SHADES = LinearSegmentedColormap.from_list("rates", ["#f4f7fc", "#4f94f0"])
 
@@ -93,7 +93,7 @@ def draw_rates(
             if rate := rates[row, column]:
                 panel.text(x, y, percent(rate)[:-1], min(0.9 * size, step / 3), ha="center")
 
-# %% ../../nbs/source/display/charts.ipynb #203c4c34
+# %% ../../nbs/source/display/charts.ipynb #9792163a
 TREND_WIDTH, TREND_HEIGHT = 155, 100  # The least, in points.
 
 
@@ -132,7 +132,7 @@ def _draw_change(panel: Panel, change: Change, periods: Sequence[str], box: tupl
     for label, place, side in marks:
         panel.text(place, floor + 1.2 * small, label, small, SOFT, ha=side)
 
-# %% ../../nbs/source/display/charts.ipynb #16bcfb43
+# %% ../../nbs/source/display/charts.ipynb #3ba632ce
 def draw_trends(panel: Panel, changes: Sequence[Change], periods: Sequence[str]) -> None:
     "A small chart for each keyword, in as square a grid as the panel allows."
     rows = int(np.ceil(len(changes) / max(panel.width // TREND_WIDTH, 1)))

@@ -5,32 +5,29 @@
 # %% auto #0
 __all__ = ['families_for', 'font_for']
 
-# %% ../../nbs/source/display/fonts.ipynb #d71569fe
-from functools import cache
+# %% ../../nbs/source/display/fonts.ipynb #b14e25df
+from itertools import chain
 from typing import Any
 
 import matplotlib
 from matplotlib.font_manager import fontManager
 
+from ..languages import LANGUAGES
+
 with matplotlib.rc_context():  # The import registers a Japanese font, and would also make it the caller's default.
     import matplotlib_fontja  # noqa: F401
 
-# %% ../../nbs/source/display/fonts.ipynb #4d6bb803
-_FAMILIES = {
-    "ja": ["IPAexGothic", "Hiragino Sans", "Yu Gothic", "Noto Sans CJK JP"],
-    "zh": ["Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "Hiragino Sans GB", "WenQuanYi Zen Hei"],
-    "ko": ["Noto Sans CJK KR", "Noto Sans KR", "Malgun Gothic", "Apple SD Gothic Neo", "NanumGothic"],
-}
-_ALPHABETS = ["DejaVu Sans", "Verdana"]
+# %% ../../nbs/source/display/fonts.ipynb #d483630f
+_ALPHABETS = "DejaVu Sans", "Verdana"
 
 
 def families_for(language: str | None) -> list[str]:
     "The fonts to ask for, the best first, whether or not this machine has them."
-    every = [name for names in _FAMILIES.values() for name in names]
-    return list(dict.fromkeys([*_FAMILIES.get(language or "ja", []), *_ALPHABETS, *every]))
+    own = LANGUAGES[language].fonts if language in LANGUAGES else ()
+    others = sorted((one.fonts for one in LANGUAGES.values()), key=lambda fonts: "IPAexGothic" not in fonts)
+    return list(dict.fromkeys(chain(own, _ALPHABETS, *others)))
 
 
-@cache
 def font_for(language: str | None) -> dict[str, Any]:
     "The options with which matplotlib draws users' text, which is never read as a formula."
     installed = set(fontManager.get_font_names())

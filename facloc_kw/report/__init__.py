@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['Rows', 'write_report']
 
-# %% ../../nbs/source/report/index.ipynb #990062d0
+# %% ../../nbs/source/report/index.ipynb #0e4d6169
 import base64
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from importlib.resources import files
 from string import Template
 from typing import Any, TextIO
@@ -22,13 +23,14 @@ from ..collection.summary import KEYWORDS, Overview
 from ..display.highlight import COLOURS, printable
 from ..documents import Document
 from ..extractor import Extractor
+from ..languages import LANGUAGES
 from .contents import Contents
-from .entries import Entries, flat_spans, trimmed
+from .entries import Entries, flat_spans, respellings, trimmed
 from .folders import folder_remover
 from .notices import translated
 from ..results import Result
 
-# %% ../../nbs/source/report/index.ipynb #04ca1e0c
+# %% ../../nbs/source/report/index.ipynb #2485cb14
 _SCRIPTS = "words", "text", "collection", "overview", "pictures", "downloads", "explorer", "navigation"
 
 
@@ -46,14 +48,14 @@ def _page(language: str) -> list[str]:
     parts = {"language": language, "style": style, "script": script, "digest": digest}
     return [Template(half).substitute(parts) for half in page.split("$data")]
 
-# %% ../../nbs/source/report/index.ipynb #540ccb4b
+# %% ../../nbs/source/report/index.ipynb #b135dc2d
 def _documents(
     entries: Entries, phrases: Phrases, contents: Contents, asked: Sequence[int], reword: Callable[[str], str]
 ) -> Iterator[dict[str, Any]]:
     topics, groups_of = list(contents.topics.items()), entries.grouping.finish().groups_of if entries.grouping else None
     for entry, (place, document, marks) in zip(entries, phrases.walk(contents.topics), strict=True):
         if not (document.title or document.text or entry["notice"]):
-            yield {"question": asked[place]}
+            yield {"question": asked[place], "blank": 1}
             continue
         mentions = [
             trimmed(at, rank, flat_spans(document, topics[at][1], *marks.get(topics[at][0], ([], []))))
@@ -61,6 +63,7 @@ def _documents(
         ]
         yield entry | {
             "question": asked[place],
+            "blank": int(not entry["notice"] and phrases.document_languages[place] not in LANGUAGES),
             "title": printable(document.title),
             "text": printable(document.text),
             "language": entry["language"] != contents.questions[asked[place]]["language"] and entry["language"],
@@ -70,7 +73,7 @@ def _documents(
             "groups": groups_of and groups_of[place],
         }
 
-# %% ../../nbs/source/report/index.ipynb #320ea119
+# %% ../../nbs/source/report/index.ipynb #de35f61d
 def _write_page(
     out: TextIO, summary: Overview, phrases: Phrases, entries: Entries, questions: Sequence[str], source: str,
     paths: Iterable[str], warnings: Sequence[str],
@@ -78,6 +81,7 @@ def _write_page(
     language, contents = "ja" if summary.language == "ja" else "en", Contents(summary, phrases)
     shorten, numbers = folder_remover(paths, entries.ids), {name: at for at, name in enumerate(summary.questions)}
 
+    @cache
     def reword(message: str) -> str:
         return translated(shorten(message), language)
 
@@ -85,6 +89,7 @@ def _write_page(
         "source": source,
         "warnings": list(map(reword, dict.fromkeys([*summary.notices, *warnings]))),
         "colours": COLOURS,
+        "respellings": respellings(phrases.document_languages),
         "columns": entries.columns,
         "names": entries.index.names(),
         "topics": [(text, phrases.languages[phrase]) for phrase, text in contents.topics.items()],
@@ -99,7 +104,7 @@ def _write_page(
         out.write(",\n" * bool(place) + _json(filled))
     out.write("]}" + after)
 
-# %% ../../nbs/source/report/index.ipynb #481c6926
+# %% ../../nbs/source/report/index.ipynb #63b4b866
 Rows = Iterable[tuple[Any, Result] | tuple[Any, Result, Mapping[str, Any]]]
 
 

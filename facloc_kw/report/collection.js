@@ -1,6 +1,4 @@
 // The data, and the small parts of which the page is built.
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
 const say = WORDS[document.documentElement.lang] ?? WORDS.en;
 const languageOf = new Map(data.topics);
 let question; // The one that is shown. A collection without questions is one with no name.
@@ -14,7 +12,7 @@ function unpack(doc) {
     return { name: data.names[at], score, spans, represents, spelling };
   });
   const mentioned = new Map((doc.topics ?? []).map(([at, rank, spans = []]) => [data.topics[at][0], { rank, spans }]));
-  const own = new Set(keywords.map(({ name }) => name)), empty = !(title || text || notice);
+  const own = new Set(keywords.map(({ name }) => name)), empty = Boolean(doc.blank);
   (asked.all ??= []).push({ id, title, text, language, cells, groups, statements, notice, keywords, mentioned, own, empty });
 }
 
@@ -36,9 +34,14 @@ const countIn = (group, name) => group.counts.get(name) ?? 0;
 const rateIn = (group, name) => countIn(group, name) / (group.answers || 1);
 
 // Han characters are drawn differently in each language, so every piece of users' text says which it is in.
-function phrase(text, className = "name", language = languageOf.get(text) ?? question.language) {
-  return Object.assign(element("span", className, text), { lang: language });
+function inLanguage(node, language) {
+  const traditional = language === "zh" && [...node.textContent].some((letter) => letter in data.respellings);
+  node.setAttribute("lang", traditional ? "zh-Hant" : language);
+  return node;
 }
+
+const phrase = (text, className = "name", language = languageOf.get(text) ?? question.language) =>
+  inLanguage(element("span", className, text), language);
 
 function button(className, onclick, ...children) {
   return Object.assign(element("button", className, ...children), { onclick });

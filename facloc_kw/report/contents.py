@@ -53,9 +53,9 @@ class _Numbering:
                 self._places.append(one._places)
         return [(self._numbers[id(one)], one.documents) for one in statements]
 
-    def _keyword(self, topic: Topic, summary: Overview) -> dict[str, Any]:
+    def _keyword(self, topic: Topic) -> dict[str, Any]:
         self._counted(topic.statements, topic.text)
-        statements = self._counted(leading_statements(topic.statements, summary), topic.text)
+        statements = self._counted(leading_statements(topic.statements), topic.text)
         return {"text": topic.text, "documents": topic.documents, "represents": topic.represents, "said": statements}
 
     def _group(self, group: Group, summary: Overview) -> dict[str, Any]:
@@ -96,8 +96,8 @@ class Contents(_Numbering):
             "coverage": summary.coverage,
             "gap": 0 if summary.optimal else summary.gap / (summary.objective or 1),
             "onlyRequests": summary.only_requests,
-            "keywords": [self._keyword(topic, summary) for topic in by_documents(summary.keywords)],
-            "remarks": self._counted(leading_statements(summary.remarks, summary, 8), None),
+            "keywords": [self._keyword(topic) for topic in by_documents(summary.keywords)],
+            "remarks": self._counted(leading_statements(summary.remarks, 8), None),
             "requests": self._counted(requests[:_MOST_REQUESTS], None),
             "groups": [self._group(group, summary) for group in summary.groups.values()],
             "grid": {"keywords": keywords, "labels": labels},

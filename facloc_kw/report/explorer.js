@@ -30,7 +30,7 @@ function marksOf(doc, inText) {
 
 function foldableText(doc) {
   const marks = marksOf(doc, true), [start, end] = excerptOf(doc.text, marks, EXCERPT);
-  const text = Object.assign(element("p", "text"), { lang: doc.language }), long = end - start < doc.text.length;
+  const text = inLanguage(element("p", "text", doc.text), doc.language), long = end - start < doc.text.length;
   const toggle = button("link", () => ((doc.open = !doc.open), fill(), doc.open || toggle.scrollIntoView({ block: "nearest" })));
   function fill() {
     const open = Boolean(doc.open) || printing || !long;
@@ -62,11 +62,11 @@ function article(doc) {
   });
   const cells = doc.cells.filter(([, value]) => value !== doc.title).map(([at, value]) => {
     const name = say.parts.get(data.columns[at]) ?? phrase(data.columns[at], "");
-    return element("div", "", element("dt", "", name), element("dd", "", phrase(value, "", doc.language)));
+    return element("div", "", element("dt", "", name), element("dd", "", phrase(value.replace(/\s*\n\s*/g, " / "), "", doc.language)));
   });
   const parts = [
     element("div", "soft about", element("p", "id", view.byId ? element("mark", "found", say.id(doc.id)) : say.id(doc.id)), element("dl", "cells", ...cells)),
-    Object.assign(element("h3", "", marked(doc.title, marksOf(doc, false))), { lang: doc.language }),
+    inLanguage(element("h3", "", marked(doc.title, marksOf(doc, false))), doc.language),
     ...foldableText(doc),
     element("p", "soft notice", doc.notice ?? (doc.empty ? say.empty : "")),
     element("div", "chips", ...chips),
@@ -128,7 +128,8 @@ function withId(query) {
   return exact.length ? exact : question.all.filter((doc) => forms(doc).includes(folded));
 }
 
-// An id gives its own document and no other. The texts that hold the same characters are one click away.
+// Blank answers are listed only when they are searched for. An id gives its own document and no other.
+// The texts that hold the same characters are one click away.
 function findMatches() {
   const { mention, statement, group, keywords, q } = view;
   const passes = (doc) =>
@@ -136,7 +137,7 @@ function findMatches() {
     (statement === null || doc.statements.some(({ text }) => text === statement)) &&
     (group === null || doc.groups.some(({ label }) => label === group)) &&
     keywords.every((name) => doc.own.has(name));
-  const filtered = question.documents.filter(passes), named = withId(q);
+  const filtered = (q.trim() ? question.all.filter(({ text, title }) => text || title) : question.documents).filter(passes), named = withId(q);
   view.byId = named.length > 0;
   view.quoted = `"${q.trim()}"`;
   [view.patterns, matches] = searchTexts(filtered, view.byId ? view.quoted : q);
@@ -145,7 +146,7 @@ function findMatches() {
 }
 
 function drawFilters() {
-  const { mention, statement, group, keywords, q } = view, all = question.documents.length;
+  const { mention, statement, group, keywords, q } = view, all = Math.max(question.documents.length, matches.length);
   const chip = (text, change) => button("chip", () => explore({ ...view, ...change }), text);
   const chips = [
     ...(mention === null ? [] : [chip(say.mentions(mention), { mention: null, statement: null })]),

@@ -21,7 +21,7 @@ function drawTopics() {
   const { keywords, remarks, requests, coverage, gap } = question;
   const chips = (statements, filter) => statements.map(([at, documents]) => statementChip(data.statements[at], documents, filter));
   const opinions = keywords.some(({ said }) => said.length);
-  const note = keywords.length ? `${say.coverage(coverage)}${gap ? say.gap(gap) : say.optimal}` : say.noKeywords;
+  const note = keywords.length ? `${question.onlyRequests ? say.wantedHelp : say.coverage(coverage)}${gap ? say.gap(gap) : say.optimal}` : say.noKeywords;
   section("keywords", true, question.onlyRequests ? say.wanted : opinions ? say.aboutOpinions : say.about, note);
   drawBars(byId("topics"), keywords.map(({ text, documents, said, represents }) => {
     const beside = said.length
@@ -52,8 +52,10 @@ function moveInGrid(event) {
 
 // All cells share one scale, so a darker cell always means a higher rate.
 function gridTable(groups, highest) {
-  const cell = (tag, filter, ...children) =>
-    element(tag, "", Object.assign(button("", () => explore(filter), ...children), { tabIndex: -1 }));
+  const cell = (tag, filter, ...children) => {
+    const inner = element(printing ? "span" : "button", "cell", ...children); // A button in a repeated heading prints blank.
+    return element(tag, "", Object.assign(inner, { onclick: () => explore(filter), tabIndex: -1 }));
+  };
   const heads = groups.map(({ label, answers }) =>
     cell("th", { group: label }, phrase(groupName(label)), element("span", "soft size", say.size(answers))));
   const rows = question.grid.keywords.map((mention) => {
@@ -66,7 +68,7 @@ function gridTable(groups, highest) {
     return element("tr", "", cell("th", { mention }, phrase(mention)), ...cells);
   });
   const table = element("table", "", element("thead", "", element("tr", "", element("td"), ...heads)), element("tbody", "", ...rows));
-  table.querySelector("button").tabIndex = 0;
+  table.querySelector(".cell").tabIndex = 0;
   return Object.assign(table, { onkeydown: moveInGrid });
 }
 

@@ -1,4 +1,7 @@
 // Searching and marking. Users' text reaches the page only as text nodes, never as markup.
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
   if (className) node.className = className;
@@ -6,8 +9,9 @@ function element(tag, className, ...children) {
   return node;
 }
 
-// Width, case, accents and the many kinds of apostrophe and hyphen make no difference to a search.
+// Width, case, accents, traditional Chinese characters and the kinds of apostrophe and hyphen make no difference to a search.
 const LETTERS = { ς: "σ", ß: "ss", œ: "oe", æ: "ae", ø: "o", ł: "l", đ: "d", ı: "i" };
+const RESPELLED = new RegExp(`[${Object.keys({ ...LETTERS, ...data.respellings }).join("")}]`, "g");
 const fold = (text) =>
   text
     .replace(/[’‘ʼ´`′]/g, "'")
@@ -15,7 +19,7 @@ const fold = (text) =>
     .toLowerCase()
     .replace(/(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+|\p{Default_Ignorable_Code_Point}/gu, "")
     .replace(/[‐–—−]/g, "-")
-    .replace(/[ςßœæøłđı]/g, (letter) => LETTERS[letter])
+    .replace(RESPELLED, (letter) => LETTERS[letter] ?? data.respellings[letter])
     .normalize("NFC");
 
 // A query is made of words, and of phrases in any language's quotation marks. The last quotation may still be open.

@@ -1,6 +1,6 @@
 // All that the page says, in each language that it speaks.
 const number = (n) => n.toLocaleString("en");
-const percent = (rate) => `${(100 * rate).toFixed(rate > 0 && rate < 0.0995 ? 1 : 0)}%`;
+const percent = (rate) => (rate > 0 && rate < 0.0005 ? "<0.1%" : `${(100 * rate).toFixed(rate > 0 && rate < 0.0995 ? 1 : 0)}%`);
 const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 const WORDS = {
@@ -21,6 +21,7 @@ const WORDS = {
     about: "What the collection is about",
     aboutOpinions: "What people speak of, and what they say",
     wanted: "What people ask for",
+    wantedHelp: "Every figure counts the documents that ask for something about a thing. ",
     request: "request",
     requests: "The commonest requests",
     requestsHelp: "The number of documents that ask for each.",
@@ -59,7 +60,7 @@ const WORDS = {
     says: (statement) => `says “${statement}”`,
     searched: "search",
     inTexts: (n, query) => `Show the ${counted(n, "document")} with “${query}” in the text`,
-    empty: "This document is blank.",
+    empty: "This document counts as blank.",
     keyword: (name) => `keyword ${name}`,
     clear: "Clear filters",
     mentioned: (n, rate) => `Mentioned in ${counted(n, "document")} (${percent(rate)}). `,
@@ -104,6 +105,7 @@ const WORDS = {
     about: "全体のキーワード",
     aboutOpinions: "話題と、それについての声",
     wanted: "求められていること",
+    wantedHelp: "件数と割合は、それについて要望を述べた文書のものです。",
     request: "要望",
     requests: "多い要望",
     requestsHelp: "その要望を述べた文書の数です。",
@@ -142,7 +144,7 @@ const WORDS = {
     says: (statement) => `「${statement}」という声`,
     searched: "検索",
     inTexts: (n, query) => `本文に「${query}」を含む${number(n)}件を表示`,
-    empty: "この文書は空欄です。",
+    empty: "この文書は空欄として数えています。",
     keyword: (name) => `キーワード「${name}」`,
     clear: "絞り込みを解除",
     mentioned: (n, rate) => `${number(n)}件（${percent(rate)}）に出現します。`,
