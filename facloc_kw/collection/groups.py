@@ -8,6 +8,7 @@ __all__ = ['BLANK', 'CROSS', 'Labels', 'crossed', 'Membership', 'separator_in', 
 # %% ../../nbs/source/collection/groups.ipynb #9e30caf3
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -47,6 +48,9 @@ def separator_in(labels: Collection[str]) -> str | None:
     return None
 
 # %% ../../nbs/source/collection/groups.ipynb #b7fef83e
+_labels_of_text = lru_cache(4096)(labels_of)
+
+
 class _Column:
     def __init__(self, name: str) -> None:
         self.name = self._found_as = name
@@ -60,7 +64,8 @@ class _Column:
         self.found = self.found or self._found_as in fields
         if not self.found:
             self.others.update(fields)
-        self.cell_of.append(self.cells.setdefault(labels_of(fields.get(self._found_as)), len(self.cells)))
+        labels = _labels_of_text(cell) if type(cell := fields.get(self._found_as)) is str else labels_of(cell)
+        self.cell_of.append(self.cells.setdefault(labels, len(self.cells)))
 
     def choices(self, separator: str | None, notices: list[str]) -> list[Labels]:
         "The labels of each different cell."

@@ -15,7 +15,7 @@ from ..extractor import Extractor
 from ..languages.tokens import OF
 from ..programs import FORCED, Solutions
 from ..selection.choices import Choices, choices_of
-from ..selection.objective import Posed, output_gains, pose_gains
+from ..selection.objective import Posed, output_gains, pose_phrases
 
 # %% ../../nbs/source/collection/mentions.ipynb #2f404e86
 _TRACE = 1e-9
@@ -52,7 +52,7 @@ class Weighed(NamedTuple):
     @classmethod
     def of(cls, analysis: Analysis, extractor: Extractor) -> "Weighed":
         relations = extractor.stages.relate(analysis)
-        posed = pose_gains(analysis, relations, output_gains(analysis, relations, extractor), extractor)
+        posed = pose_phrases(analysis, relations, output_gains(analysis, relations, extractor), extractor)
         return cls(analysis, relations, posed, extractor)
 
     @property

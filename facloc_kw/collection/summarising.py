@@ -56,10 +56,11 @@ Page = tuple[str, int] | None  # A document's file and its page there.
 
 
 def _add_statements(chooser: Chooser) -> None:
-    filed = file_statements(chooser.phrases, {topic._phrase for group, _ in chooser.lists for topic in group.keywords})
+    things = {topic._phrase for group, _ in chooser.lists for topic in group.keywords}
+    filed, wordings = file_statements(chooser.phrases, things)
 
     def commonest(thing: int, inside: np.ndarray) -> tuple[list[Statement], int]:
-        pools, requests = tally(filed[thing], inside) if thing in filed else ([], 0)
+        pools, requests = tally(filed[thing], wordings, inside) if thing in filed else ([], 0)
         chooser.pools += pools
         return [pool.owner for pool in pools if isinstance(pool.owner, Statement)], requests
 
