@@ -34,8 +34,8 @@ def _first_statements(cell: str, width: int = _STATEMENTS_WIDTH) -> str:
 def _shortened(column: str, cell: str, keyword: str) -> str:
     if column in ("said", "asked for"):
         return _first_statements(cell)
-    if column == "example" and len(cell) > 18 and (start := cell.find(keyword) - 6) > 0:
-        cell = "…" + cell[start:]
+    if column == "example" and keyword in cell and keyword not in clipped(cell, _WIDTHS[column]):
+        cell = "…" + cell[max(cell.find(keyword) - 6, 0) :]
     return clipped(cell, _WIDTHS[column]) if column in _WIDTHS else cell
 
 
