@@ -78,6 +78,14 @@ def test_long_names_and_many_groups_are_legible_and_the_note_says_what_is_left_o
     assert_legible(ax.figure)
 
 
+def test_one_answer_in_a_tiny_group_is_not_the_darkest_cell():
+    rows = [{"text": f"The {'lift' if n % 5 else 'pool'} {n}.", "g": "large" if n else "tiny"} for n in range(31)]
+    ax = overview(rows, by="g").plot()
+    large_lift, large_pool, tiny_lift, tiny_pool = (sum(cell.get_facecolor()) for cell in ax.patches)
+    plt.close(ax.figure)
+    assert large_lift < large_pool < tiny_pool == tiny_lift
+
+
 def test_the_options_choose_the_picture(monthly):
     assert "増えた語・減った語" in words_in(monthly) and "工事" in words_in(monthly)
     assert "評価別のキーワード" in words_in(overview(SURVEY, by="評価"))
@@ -86,7 +94,7 @@ def test_the_options_choose_the_picture(monthly):
 
 
 def test_a_thing_has_its_statements_and_a_request_is_marked(questions):
-    assert {"駐車場", "72 (100%)", "狭い 36", "要望: 増やしてほしい 36"} <= {*words_in(questions, "keywords")}
+    assert {"駐車場", "72 (100%)", "狭い (36)", "要望: 増やしてほしい (36)"} <= {*words_in(questions, "keywords")}
 
 
 def test_users_text_stays_text_in_an_svg():

@@ -542,6 +542,18 @@ def test_trends_and_the_map_lead_to_documents(months):
     assert months.text_content("#matches") == "64 of 128 documents"
 
 
+def test_many_trends_are_folded_but_all_print(show):
+    old, new = (
+        "An anchor, a basket, a candle, a dolphin and an engine.",
+        "A forest, a hammer, a jacket, a kitten or a magnet.",
+    )
+    kinds = [(8, old if month < 5 else new, {"day": f"2024-{month:02}-01"}) for month in range(1, 9)]
+    page = show(answers(*kinds), by="day", period="month")
+    assert page.locator("#changes button:visible").count() == 8 and printed(page).count("from 2024-05") == 10
+    page.click("#more-trends")
+    assert page.locator("#changes button:visible").count() == 10
+
+
 def test_each_text_says_its_language_and_both_chinese_scripts_are_found(show):
     sources = [
         "这个房间很干净。",

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PLOTS', 'plot', 'write_picture', 'save_plot']
 
-# %% ../../nbs/source/collection/plots.ipynb #6ee5de97
+# %% ../../nbs/source/collection/plots.ipynb #6b2753bc
 import re
 import warnings
 from os import PathLike
@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # The command reads `PLOTS` for its help, which should not wa
     from facloc_kw.collection.views import Summary
     from facloc_kw.display.panels import Panel
 
-# %% ../../nbs/source/collection/plots.ipynb #a933f6fb
+# %% ../../nbs/source/collection/plots.ipynb #b23f76fe
 def _some(panel: "Panel", what: str, shown: int, every: int) -> list[str]:
     return [panel.captions[f"some_{what}"].format(shown, every)] * (shown < every)
 
@@ -44,7 +44,7 @@ def _keywords(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
 def _groups(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
     import numpy as np
 
-    from facloc_kw.collection.views import grid_of
+    from facloc_kw.collection.views import grid_of, least_shaded
     from facloc_kw.display.charts import COLUMN_WIDTH, ROW_HEIGHT, draw_rates
 
     room = max(int((panel.height - 50) // (ROW_HEIGHT + 2)), 1), max(int(0.8 * panel.width // COLUMN_WIDTH), 2)
@@ -52,12 +52,13 @@ def _groups(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
     groups = [summary.groups[label] for label in labels]
     sizes = {group.label or panel.captions["(blank)"]: group.documents - group.blank for group in groups}
     rates = np.array([[summary.rate(keyword, label) for label in labels] for keyword in keywords])
-    cells = np.ndindex(rates.shape)
-    draw_rates(panel, keywords, sizes, rates, {(y, x) for y, x in cells if keywords[y] in groups[x].phrases})
+    apart = {(y, x) for y, x in np.ndindex(rates.shape) if keywords[y] in groups[x].phrases}
+    draw_rates(panel, keywords, sizes, rates, apart, least := least_shaded(summary, labels))
     every = sum(group.documents > group.blank for group in summary.groups.values())
-    return panel.captions["title_groups"].format(summary.by), _some(panel, "groups", len(labels), every)
+    notes = _some(panel, "groups", len(labels), every) + [panel.captions["unshaded"].format(least)] * bool(least)
+    return panel.captions["title_groups"].format(summary.by), notes
 
-# %% ../../nbs/source/collection/plots.ipynb #7660d19f
+# %% ../../nbs/source/collection/plots.ipynb #bc145dc6
 def _trends(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
     from facloc_kw.display.charts import TREND_HEIGHT, TREND_WIDTH, Change, draw_trends
 
@@ -87,7 +88,7 @@ def _map(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
 _CHARTS = {"keywords": _keywords, "groups": _groups, "trends": _trends, "map": _map}
 PLOTS = tuple(_CHARTS)
 
-# %% ../../nbs/source/collection/plots.ipynb #c758e913
+# %% ../../nbs/source/collection/plots.ipynb #2f75e8aa
 def _kind_for(summary: "Summary", kind: str | None) -> str:
     if kind is None:
         moving = any(one.rising or one.falling for one in summary.each_question())
@@ -116,7 +117,7 @@ def _draw(summary: "Summary", ax: "Axes", kind: str) -> None:
     key = [panel.captions[f"note_{kind}"]] * (kind != "keywords" or not summary.only_requests)
     panel.head(title, " · ".join([size, *notes, *[panel.captions["note_requests"]] * summary.only_requests, *key]))
 
-# %% ../../nbs/source/collection/plots.ipynb #9cec34b7
+# %% ../../nbs/source/collection/plots.ipynb #00e13f52
 _WIDTH, _HEIGHT, _MARGIN, _TITLE = 720, 405, 24, 40  # In points.
 
 
@@ -145,7 +146,7 @@ def plot(summary: "Summary", ax: "Axes | None" = None, kind: str | None = None) 
     _draw(summary, ax, kind)
     return ax
 
-# %% ../../nbs/source/collection/plots.ipynb #f02684c9
+# %% ../../nbs/source/collection/plots.ipynb #e7aa473c
 def write_picture(summary: "Summary", out: BinaryIO, format: str, kind: str | None = None) -> None:
     "Write an overview as a picture in `format`, which is png or svg."
     import matplotlib.style

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ROW_HEIGHT', 'COLUMN_WIDTH', 'TREND_WIDTH', 'TREND_HEIGHT', 'Bar', 'draw_bars', 'draw_rates', 'Change', 'draw_trends']
 
-# %% ../../nbs/source/display/charts.ipynb #e7d55d0a
+# %% ../../nbs/source/display/charts.ipynb #d302b122
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from matplotlib.patches import Rectangle
 from .captions import fitted, percent, width_of, wrapped
 from .panels import BLUE, FAINT, INK, LINE, PALE, SOFT, WARM, Panel
 
-# %% ../../nbs/source/display/charts.ipynb #1b031091
+# %% ../../nbs/source/display/charts.ipynb #b2c6df37
 ROW_HEIGHT = 15  # The least, in points.
 
 
@@ -41,7 +41,7 @@ def _rows(panel: Panel, labels: Sequence[str], top: float = 0) -> tuple[np.ndarr
 
 def _draw_statements(panel: Panel, bar: Bar, x: float, y: float, size: float) -> None:
     flag, room, last = f"{panel.captions['request']}: ", (panel.width - x) / size, None
-    labels = [(flag * asks + f"{fitted(text, np.inf)} {count:,}", asks) for text, count, asks in bar.statements]
+    labels = [(flag * asks + f"{fitted(text, np.inf)} ({count:,})", asks) for text, count, asks in bar.statements]
     labels = [label for label in labels if width_of(label[0]) < room]
     while sum(width_of(label) + 1 for label, _ in labels) > room + 1:
         keeps_request = len(labels) > 2 and labels[-1][1]
@@ -52,11 +52,11 @@ def _draw_statements(panel: Panel, bar: Bar, x: float, y: float, size: float) ->
         looks = {"size": size, "color": WARM if request else INK, "va": "center_baseline", "bbox": box}
         last = panel.ax.annotate(label, (1 if last else x, y), **across, **looks, **panel.font)  # type: ignore[arg-type]
 
-# %% ../../nbs/source/display/charts.ipynb #a4cfbcbf
+# %% ../../nbs/source/display/charts.ipynb #806bc692
 def draw_bars(panel: Panel, bars: Sequence[Bar]) -> None:
     "A bar for each keyword, with its figures and its statements."
     middles, pitch, size, left = _rows(panel, [bar.text for bar in bars])
-    figures, small = [f"{bar.documents:,} ({percent(bar.rate)})" for bar in bars], min(0.88 * size, panel.width / 34)
+    figures, small = [f"{bar.documents:,} ({percent(bar.rate)})" for bar in bars], min(0.88 * size, 13)
     longest = panel.width - left - small * (max(map(width_of, figures)) + 1)
     beside = panel.width - longest * (0.72 if panel.width > 400 else 0.85) * any(bar.statements for bar in bars)
     lengths = np.array([bar.documents for bar in bars]) / max(bar.documents for bar in bars)
@@ -64,23 +64,25 @@ def draw_bars(panel: Panel, bars: Sequence[Bar]) -> None:
     panel.ax.barh(middles, lengths, 0.68 * pitch, left, color=BLUE, lw=0)
     for bar, y, length, figure in zip(bars, middles, lengths, figures, strict=True):
         panel.text(left + length + small / 3, y, figure, small, SOFT)
-        _draw_statements(panel, bar, beside, y, small)
+        _draw_statements(panel, bar, beside, y, min(small, 12, panel.width / 34))
 
-# %% ../../nbs/source/display/charts.ipynb #78cde5d9
+# %% ../../nbs/source/display/charts.ipynb #ec4a514e
 COLUMN_WIDTH = 42  # The least, in points.
 _SHADES = LinearSegmentedColormap.from_list("rates", ["#f4f7fc", "#4f94f0"])
 
 
 def draw_rates(
-    panel: Panel, keywords: Sequence[str], groups: dict[str, int], rates: np.ndarray, apart: Collection[tuple[int, int]]
-) -> None:
-    "A heat map. `groups` has each group's size, and `apart` the (row, column) of each cell to frame."
+    panel: Panel, keywords: Sequence[str], groups: dict[str, int], rates: np.ndarray,
+    apart: Collection[tuple[int, int]], least: int = 0,
+) -> None:  # fmt: skip
+    "A heat map, shaded for the `groups` of a size of `least` or more. `apart` has each (row, column) to frame."
+    shades = rates * [size >= least for size in groups.values()]
     guess = (panel.width - min(13 * max(map(width_of, keywords)), 0.36 * panel.width) - 8) / len(groups)
     small = min(max(guess / 5.5, 7.5), 11)
     names = [wrapped(name, (guess - 3) / small, 4) for name in groups]
     top = 1.2 * small * (max(map(len, names)) + 1) + 4
     middles, pitch, size, left = _rows(panel, keywords, top)
-    step, shades = (panel.width - left) / len(groups), rates / (rates.max() or 1)
+    step, shades = (panel.width - left) / len(groups), shades / (shades.max() or 1)
     for column, (lines, documents) in enumerate(zip(names, groups.values(), strict=True)):
         x = left + step * (column + 0.5)
         for above, line in enumerate(reversed(lines), 1):
@@ -93,7 +95,7 @@ def draw_rates(
             if rate := rates[row, column]:
                 panel.text(x, y, percent(rate)[:-1], min(0.9 * size, step / 3), ha="center")
 
-# %% ../../nbs/source/display/charts.ipynb #9792163a
+# %% ../../nbs/source/display/charts.ipynb #84461f0d
 TREND_WIDTH, TREND_HEIGHT = 155, 100  # The least, in points.
 
 
@@ -111,7 +113,7 @@ class Change(NamedTuple):
 def _draw_change(panel: Panel, change: Change, periods: Sequence[str], box: tuple[float, ...], size: float) -> None:
     x, y, width, height = box
     colour, small, rates = WARM if change.rising else BLUE, min(0.66 * size, 10), np.array(change.timeline, float)
-    left, right, top, floor = x + 3.2 * small, x + width - 20, y + 3.3 * size, y + height - 2 * size
+    left, right, top, floor = x + 3.4 * small, x + width - 20, y + 3.3 * size, y + height - 2 * size
     across, scale, known = np.linspace(left, right, len(periods)), (floor - top) / np.nanmax(rates), ~np.isnan(rates)
     turn, earlier, later = across[periods.index(change.since) - 1 :][:2].mean(), change.earlier, change.later
     panel.text(x, y + 0.6 * size, "▲" if change.rising else "▼", 0.8 * size, colour)
@@ -124,7 +126,7 @@ def _draw_change(panel: Panel, change: Change, periods: Sequence[str], box: tupl
     dots = "o" if len(periods) < 20 else ""
     panel.ax.plot(across[known], floor - scale * rates[known], color=colour, lw=1.6, marker=dots, ms=2.5)
     for label, level in (percent(np.nanmax(rates)), top), ("0", floor):
-        panel.text(left - 4, level, label, small, SOFT, ha="right")
+        panel.text(left - 6, level, label, small, SOFT, ha="right")
     if (right - left) / len(periods) > small * width_of(periods[0]):
         marks = [(label, place, "center") for label, place in zip(periods, across, strict=True)]
     else:
@@ -132,7 +134,7 @@ def _draw_change(panel: Panel, change: Change, periods: Sequence[str], box: tupl
     for label, place, side in marks:
         panel.text(place, floor + 1.2 * small, label, small, SOFT, ha=side)
 
-# %% ../../nbs/source/display/charts.ipynb #3ba632ce
+# %% ../../nbs/source/display/charts.ipynb #c215a31a
 def draw_trends(panel: Panel, changes: Sequence[Change], periods: Sequence[str]) -> None:
     "A small chart for each keyword, in as square a grid as the panel allows."
     rows = int(np.ceil(len(changes) / max(panel.width // TREND_WIDTH, 1)))

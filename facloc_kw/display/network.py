@@ -6,7 +6,7 @@
 __all__ = ['WIDTH', 'HEIGHT', 'MOST_NODES', 'sites_for', 'clusters_of', 'placed', 'Label', 'Node', 'Network', 'network_of',
            'draw_network']
 
-# %% ../../nbs/source/display/network.ipynb #2b4b204f
+# %% ../../nbs/source/display/network.ipynb #977d4876
 from collections.abc import Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,7 +18,7 @@ from .captions import fitted, width_of, wrapped
 if TYPE_CHECKING:
     from facloc_kw.display.panels import Panel
 
-# %% ../../nbs/source/display/network.ipynb #ac818960
+# %% ../../nbs/source/display/network.ipynb #2d1b31db
 WIDTH, HEIGHT, MOST_NODES = 672, 320, 24
 
 
@@ -29,7 +29,7 @@ def sites_for(count: int) -> tuple[np.ndarray, float]:
     places = ((column + 0.5 + row % 2 / 2, row + 0.38) for row in range(rows) for column in range(columns - row % 2))
     return np.array(list(places)) * (step, pitch), step
 
-# %% ../../nbs/source/display/network.ipynb #d0317ea5
+# %% ../../nbs/source/display/network.ipynb #af541d1c
 def clusters_of(weights: np.ndarray) -> list[list[int]]:
     "The keywords of each cluster, the largest first, given the strength of the link between each pair."
     degree, total = weights.sum(axis=0), weights.sum() or 1
@@ -42,7 +42,7 @@ def clusters_of(weights: np.ndarray) -> list[list[int]]:
         one += other
     return sorted(clusters, key=lambda cluster: (-len(cluster), min(cluster)))
 
-# %% ../../nbs/source/display/network.ipynb #be2a8b05
+# %% ../../nbs/source/display/network.ipynb #b1d592b9
 _STARTS = 40
 
 
@@ -86,9 +86,9 @@ def placed(flows: np.ndarray, links: np.ndarray, sites: np.ndarray, step: float)
     best = min((_descended(padded, costs, random.permutation(len(sites))) for _ in range(_STARTS)), key=cost)
     return sites[best[: len(flows)]]
 
-# %% ../../nbs/source/display/network.ipynb #b340f2a1
+# %% ../../nbs/source/display/network.ipynb #d13e7eb6
 _COLOURS = ["#a9cdf7", "#fbcf9d", "#a9e0c3", "#f3bcd6", "#d3c6f3", "#ebe596", "#a5e3e8", "#dfc3ae"]
-_ALONE = "#e3e6eb"
+_ALONE = "#d9dde4"
 
 
 class Label(NamedTuple):
@@ -120,7 +120,7 @@ class Network(NamedTuple):
     width: float = WIDTH
     height: float = HEIGHT
 
-# %% ../../nbs/source/display/network.ipynb #2327a562
+# %% ../../nbs/source/display/network.ipynb #fbe9ed6f
 def _stretched(points: np.ndarray, sites: np.ndarray) -> np.ndarray:
     if len(points) < 6:
         return points
@@ -133,15 +133,19 @@ def _labels(lines: Sequence[str], top: float, size: float) -> list[Label]:
 
 
 def _node(text: str, phrases: Sequence[str], share: float, point: np.ndarray, colour: str, step: float) -> Node:
-    size, radius = 11 if step < 120 else 13, round(max((27 if step < 120 else 33) * share**0.5, 8), 1)
-    name = wrapped(text, (step - 4) / size)
+    largest, radius = 11 if step < 120 else 13, round(max((27 if step < 120 else 33) * share**0.5, 8), 1)
+    names = {size: wrapped(text, (step - 4) / size) for size in range(largest, 7, -1)}
+    size = next((size for size, lines in names.items() if " ".join(lines) == text), None) or next(
+        (size for size, lines in names.items() if not lines[-1].endswith("…")), 8
+    )
+    name = names[size]
     whole = [line for phrase in phrases if (line := fitted(phrase, (step - 4) / 8))[-1:] != "…"]
     x, y = point.round(1).tolist()
     half = 0.6 * size * len(name)
     below = _labels(whole[: 2 + (step > 120)], y + max(radius, half) + 1, 8)
     return Node(text, x, y, radius, colour, _labels(name, y - half, size), below)
 
-# %% ../../nbs/source/display/network.ipynb #ce5017a9
+# %% ../../nbs/source/display/network.ipynb #e958bc86
 def network_of(
     keywords: Sequence[tuple[str, int, Sequence[str]]], links: Sequence[tuple[str, str, int, float]]
 ) -> Network:
@@ -166,7 +170,7 @@ def network_of(
     ]
     return Network(nodes, [(one, other, round(0.6 + 3.4 * weights[one, other], 1), n) for one, other, n, _ in kept])
 
-# %% ../../nbs/source/display/network.ipynb #4f9c3d8c
+# %% ../../nbs/source/display/network.ipynb #d588be47
 def draw_network(panel: "Panel", network: Network) -> None:
     "Draw a map as large as the panel allows."
     from matplotlib.patches import Rectangle

@@ -16,7 +16,7 @@ from ..collection.examples import by_typicality
 from ..collection.phrases import Phrases
 from ..collection.summary import MOST_GROUPS_SHOWN, Group, Overview
 from ..collection.topics import Statement, Topic
-from ..collection.views import by_documents, grid_of, leading_statements, map_of
+from ..collection.views import by_documents, grid_of, leading_statements, least_shaded, map_of
 
 # %% ../../nbs/source/report/contents.ipynb #5c53716c
 class Listing:
@@ -100,7 +100,7 @@ class Contents(_Numbering):
             "remarks": self._counted(leading_statements(summary.remarks, 8), None),
             "requests": self._counted(requests[:_MOST_REQUESTS], None),
             "groups": [self._group(group, summary) for group in summary.groups.values()],
-            "grid": {"keywords": keywords, "labels": labels},
+            "grid": {"keywords": keywords, "labels": labels, "least": least_shaded(summary, labels)},
             "periods": summary.periods,
             "trends": [_trend(topic, summary) for topic in (*summary.rising, *summary.falling)],
             "map": network._asdict() | {"nodes": [node._asdict() for node in network.nodes]},

@@ -4,7 +4,7 @@ const GROUPS_A_PAGE = 24, CHIPS = 8, MOST_PLAIN_GROUPS = 60, PRINTED_COLUMNS = 1
 function statementChip({ text, said, request }, documents, filter) {
   const parts = [phrase(said || text, "said"), " ", element("span", "soft", number(documents))];
   const chip = button("chip statement", () => explore({ ...filter, statement: text }), ...parts);
-  if (request) chip.classList.add("request"), chip.prepend(element("span", "flag", say.request), " ");
+  if (request && !question.onlyRequests) chip.classList.add("request"), chip.prepend(element("span", "flag", say.request), " ");
   return chip;
 }
 
@@ -35,7 +35,7 @@ function drawTopics() {
     const rows = requests.map(([at, documents]) => ({ name: data.statements[at].text, documents }));
     drawBars(byId("asked"), rows.map((row) => ({ ...row, filter: { statement: row.name } })));
   }
-  const besideGrid = keywords.length > 0 && question.grid.labels.length > 0;
+  const besideGrid = keywords.length > 0 && question.grid.labels.length > 0 && question.grid.labels.length <= 12;
   byId("keywords").classList.toggle("narrow", besideGrid && !opinions && !requests.length);
   byId("requests").classList.toggle("narrow", besideGrid && requests.length > 0);
 }
@@ -61,7 +61,7 @@ function gridTable(groups, highest) {
   const rows = question.grid.keywords.map((mention) => {
     const cells = groups.map((group) => {
       const rate = rateIn(group, mention), node = cell("td", { mention, group: group.label }, rate ? percent(rate).slice(0, -1) : "");
-      shaded(node.firstChild, rate / highest).classList.toggle("apart", Boolean(keywordOf(group, mention)));
+      shaded(node.firstChild, group.answers < question.grid.least ? 0 : rate / highest).classList.toggle("apart", Boolean(keywordOf(group, mention)));
       node.firstChild.ariaLabel = `${mention}, ${groupName(group.label)}: ${percent(rate)}`;
       return node;
     });
@@ -74,10 +74,11 @@ function gridTable(groups, highest) {
 
 // Paper cannot scroll, so there the groups are dealt into tables of a few `columns` each.
 function drawGrid(columns = Infinity) {
-  const { keywords, labels } = question.grid, groups = labels.map(groupOf), all = question.groups.length;
-  const note = say.gridHelp + (labels.length < all ? say.largest(labels.length, all) : "");
+  const { keywords, labels, least } = question.grid, groups = labels.map(groupOf), all = question.groups.length;
+  const note = say.gridHelp + (least ? say.unshaded(least) : "") + (labels.length < all ? say.largest(labels.length, all) : "");
   if (!section("picture", keywords.length && labels.length, say.grid(question.by), note)) return;
-  const highest = Math.max(...groups.flatMap((group) => keywords.map((name) => rateIn(group, name)))) || 1;
+  const large = groups.filter(({ answers }) => answers >= least);
+  const highest = Math.max(...large.flatMap((group) => keywords.map((name) => rateIn(group, name)))) || 1;
   const count = Math.ceil(groups.length / columns) || 1, width = Math.ceil(groups.length / count);
   const tables = Array.from({ length: count }, (_, at) => gridTable(groups.slice(at * width, (at + 1) * width), highest));
   byId("grid").replaceChildren(...tables);

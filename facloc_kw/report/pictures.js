@@ -1,5 +1,5 @@
 // Two groups side by side, the rising and falling keywords, and the map.
-const COMPARED = 16;
+const COMPARED = 16, FIRST_TRENDS = 4;
 
 // The two largest groups stand side by side until others are chosen. Bars on both sides share one scale.
 function drawComparison({ left, right }) {
@@ -46,18 +46,30 @@ function drawTrends() {
   const { periods, trends } = question;
   if (!section("trends", periods.length > 1, say.trends, trends.length ? say.trendsHelp : say.noTrends)) return;
   byId("trends").querySelector(".tools").hidden = !trends.length;
+  const beyondFirst = (way) => trends.filter(({ rising }) => rising === way).slice(FIRST_TRENDS);
+  const folded = trends.length > 2 * FIRST_TRENDS ? [true, false].flatMap(beyondFirst) : [];
   byId("changes").replaceChildren(...trends.map((trend) => {
     const { text, earlier, later, since, rising } = trend;
     const title = element("span", "title", element("span", "arrow", rising ? "▲ " : "▼ "), phrase(text));
     const change = element("span", "soft", say.change(earlier, later, since));
-    return button(rising ? "rising" : "falling", () => explore({ mention: text }), title, change, trendChart(trend));
+    const node = button(rising ? "rising" : "falling", () => explore({ mention: text }), title, change, trendChart(trend));
+    node.classList.toggle("folded", folded.includes(trend));
+    return node;
   }));
+  Object.assign(byId("more-trends"), { hidden: !folded.length, textContent: say.rest(folded.length) });
 }
+
+byId("more-trends").onclick = ({ target }) => {
+  const folded = byId("changes").querySelectorAll(".folded");
+  for (const node of folded) node.classList.remove("folded");
+  target.hidden = true;
+  folded[0].focus();
+};
 
 // The places of the keywords are worked out in Python, so this is the same map as in a saved picture.
 function drawMap() {
   const { width, height, nodes, links } = question.map;
-  if (!section("map", nodes.length > 2, say.map, say.mapHelp)) return;
+  if (!section("map", links.length, say.map, say.mapHelp)) return;
   const lines = links.map(([one, other, thickness, documents]) => {
     const [a, b] = [nodes[one], nodes[other]], tip = shape("title", {}, `${a.text} – ${b.text}: ${say.documents(documents)}`);
     return shape("line", { x1: a.x, y1: a.y, x2: b.x, y2: b.y, "stroke-width": thickness }, tip);
