@@ -162,7 +162,8 @@ def test_displays_the_vectorizer_and_the_overview_cope_with_no_span(tagger):
     assert "Home Baking" in result._repr_html_() and "Home Baking" in [text.get_text() for text in result.plot().texts]
     vectorizer = KeywordVectorizer(tagger).fit(texts)
     assert vectorizer.transform([DRAFT])[0, vectorizer.vocabulary_["Home Baking"]] == result[0].score
-    assert overview(texts, preset="tags", model=tagger.model).keywords
+    topics = {one.text: one for one in overview(texts, preset="tags", model=tagger.model).keywords}
+    assert topics["Home Baking"].documents == 2 and topics["Home Baking"].examples[0].text.startswith(DRAFT)
 
 
 @pytest.fixture

@@ -13,9 +13,11 @@ import numpy as np
 from ..batches import Analysis, Relations
 from ..extractor import Extractor
 from ..languages.tokens import OF
+from ..learned.known_tags import KnownTags
 from ..programs import FORCED, Solutions
 from ..selection.choices import Choices, choices_of
 from ..selection.objective import Posed, output_gains, pose_phrases
+from ..selection.proposals import propose
 
 # %% ../../nbs/source/collection/mentions.ipynb #2f404e86
 _TRACE = 1e-9
@@ -50,15 +52,17 @@ class Weighed(NamedTuple):
     extractor: Extractor
 
     @classmethod
-    def of(cls, analysis: Analysis, extractor: Extractor) -> "Weighed":
+    def of(cls, analysis: Analysis, extractor: Extractor, tags: KnownTags | None = None) -> "Weighed":
         relations = extractor.stages.relate(analysis)
-        posed = pose_phrases(analysis, relations, output_gains(analysis, relations, extractor), extractor)
+        gains = output_gains(analysis, relations, extractor)
+        proposal = propose(analysis, gains, tags, extractor, least_chance=0.5) if tags else None
+        posed = pose_phrases(analysis, relations, proposal.gains if proposal else gains, extractor, proposal)
         return cls(analysis, relations, posed, extractor)
 
     @property
     def document(self) -> np.ndarray:
         "Each candidate's document, as its place in the batch."
-        return np.repeat(np.array(self.analysis.places, np.int32), np.diff(self.analysis.candidates.bounds))
+        return np.repeat(np.array(self.analysis.places, np.int32), np.diff(self.posed.programs.bounds))
 
     def choices(self, wanted: np.ndarray | bool) -> Choices:
         "The `wanted` candidates, spelled and placed as if the solver had chosen them."
@@ -72,9 +76,13 @@ def mentions_of(weighed: Weighed, wanted: np.ndarray | bool = True, scale: np.nd
     analysis, found, choices = weighed.analysis, weighed.analysis.candidates, weighed.choices(wanted)
     chosen, document = choices.chosen, weighed.document[choices.chosen]
     shares = shares_of(choices.scores * (1 if scale is None else scale[chosen]), choices.eligible[chosen], document)
-    forced = found.identity[chosen[weighed.posed.programs.state[chosen] == FORCED]]
-    pairs, debut = np.array(weighed.relations.defined), found.debut[chosen]
-    defined = found.identity[pairs[:, np.isin(pairs, chosen).all(axis=0)]]
+    forced, extension = choices.keys[weighed.posed.programs.state[chosen] == FORCED], weighed.posed.extension
+    source, identity = chosen, found.identity
+    if extension:  # Absent tags stand among the candidates, and have no source.
+        source, identity = extension.tags.source[chosen], extension.identity[extension.moved]
+    pairs, debut, dependent = np.array(weighed.relations.defined), found.debut[source[source >= 0]], source >= 0
+    defined = identity[pairs[:, np.isin(pairs, source).all(axis=0)]]
     beside = found.first[debut] - 1 if analysis.language.modifier_first else found.last[debut] + 1
-    columns = document, choices.keys, shares, analysis.tokens.tag[beside] == OF, choices.texts
+    dependent[source >= 0] = analysis.tokens.tag[beside] == OF
+    columns = document, choices.keys, shares, dependent, choices.texts
     return Mentions(choices.language, *columns, forced, defined, choices.occurrences)

@@ -36,7 +36,7 @@ def read(extractor: Extractor, documents: Sequence[Document], requests: bool = F
     of_nouns = extractor.replace(preset="default", model=None, corpus=None) if by_thing else extractor
     for at, analysis in enumerate(batch.analyses(of_nouns.units)):
         reading.sizes[:, analysis.places] = analysis.tokens.fingerprint, np.diff(analysis.tokens.bounds[::2])
-        weighed = Weighed.of(analysis, of_nouns)
+        weighed = Weighed.of(analysis, of_nouns, of_nouns.known_tags)
         if by_thing:
             opinions = Weighed.of(batch.analyses(extractor.units)[at], extractor.replace(vocabulary=None))
             things, stated = things_of(weighed, opinions, requests)

@@ -68,7 +68,7 @@ def signals_of(
     return document, tag, signals
 
 # %% ../../nbs/source/selection/proposals.ipynb #914141b7
-SHORTLIST, _LEAST_CHANCE, _NO_PADDING = 20, 0.01, 0.03
+SHORTLIST, _NO_PADDING = 20, 0.03
 
 
 class Proposal(NamedTuple):
@@ -95,7 +95,9 @@ class Proposal(NamedTuple):
         return None if phrases is None else phrases + likely[1:] - likely[:-1]
 
 
-def propose(analysis: Analysis, gains: np.ndarray, tags: KnownTags, settings: Settings) -> Proposal:
+def propose(
+    analysis: Analysis, gains: np.ndarray, tags: KnownTags, settings: Settings, least_chance: float = 0.01
+) -> Proposal:
     "Revise the network's `gains` by what is known of the site's tags, and add those that the documents call for."
     listed, found, n = tag_list(tags, settings, analysis.language), analysis.candidates, len(gains)
     named = listed_as(analysis, listed.sought, settings.units.finder)
@@ -109,7 +111,7 @@ def propose(analysis: Analysis, gains: np.ndarray, tags: KnownTags, settings: Se
     document, tag, signals = signals_of(seen, scores, listed.record, expected, tags.documents, shares)
     chances = tag_probabilities(signals, tags.coefficients)
     chances[:n] *= np.where(seen.tag < 0, np.minimum(1, gains / LEAST_GAIN), 1)  # The fit met no weaker new phrase.
-    kept = chances[n:] >= _LEAST_CHANCE
+    kept = chances[n:] >= least_chance
     edges, absent = document[n:][kept].searchsorted(np.arange(len(found.bounds))), tag[n:][kept]
     evidence = evidence_for(vectors, listed.weights, found, (of_token, of_candidate), edges, absent, len(tags.names))
     barred = (named >= 0) & ((seen.tag < 0) | ~listed.allowed.take(seen.tag))
