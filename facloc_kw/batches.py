@@ -23,7 +23,7 @@ from .candidates.usage import Usage, usage_of
 from .characters import Text
 from .compiled import start_job
 from .documents import Document
-from .languages import LANGUAGES, Language, fold_documents, languages_of, refolded
+from .languages import LANGUAGES, REFUSED, Language, fold_documents, languages_of, refolded
 from .languages.tokens import Tagged, Tokens
 
 # %% ../nbs/source/batches.ipynb #c570bb10
@@ -118,6 +118,14 @@ class Batch:
         "Free all that can be made again without the tagger."
         self.__dict__.update(self.__getstate__())
         self.tagged = {name: Tagged(*(column.copy() for column in tagged)) for name, tagged in self.tagged.items()}
+
+    def refusing(self, refusal: Callable[[str], str | None]) -> "Batch":
+        "The batch without the languages for which `refusal` gives a reason. Their documents get that as a notice."
+        reasons = {code: REFUSED + reason for code in self.tagged if (reason := refusal(code))}
+        if not reasons:
+            return self
+        tagged = {code: tagged for code, tagged in self.tagged.items() if code not in reasons}
+        return Batch(self.documents, [found and reasons.get(found, found) for found in self.languages], tagged)
 
     def _in_language(self, code: str) -> tuple[list[int], list[Document], Text]:
         places = [place for place, found in enumerate(self.languages) if found == code]

@@ -30,7 +30,7 @@ _Chosen = tuple[list[str | None], list[Choices]]
 
 
 def _choose(settings: Settings, batch: Batch) -> _Chosen:
-    chosen = []
+    chosen, batch = [], batch.refusing(settings.refusal)
     for analysis in batch.analyses(settings.units):
         posed = pose(analysis, settings)
         chosen.append(choices_of(analysis, posed, solve_all(posed.programs, settings.solver), settings.units.finder))
@@ -106,7 +106,7 @@ class Extractor(Settings):
 
     def tag(self, documents: Sequence[Document]) -> Batch:
         "First stage: run the tagger."
-        return tag(documents, self.lang)
+        return tag(documents, self.lang).refusing(self.refusal)
 
     def count(self, batch: Batch) -> Corpus:
         "Second stage: the corpus statistics of a batch."

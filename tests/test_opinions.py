@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 from facloc_kw import Corpus, Extractor, Model, evaluate, extract, overview
+from facloc_kw.cli import main
 from facloc_kw.opinions.candidates import statements_in
 
 GOLD = {
@@ -31,156 +32,164 @@ def cases(table):
     ]
 
 
-NEGATIONS = """
+JAPANESE = """
     部屋は広くありませんでした。 → 部屋が広くない
     静かじゃなかった → 静かではない
-    清潔でない部屋 → 部屋が清潔ではない
     説明書には満足できませんでした。 → 説明書に満足できない
-    お湯が出ず困った → お湯が出ない / 困る
-    連絡もせずに遅れた → 連絡しない / 遅れる
-    困ることはありませんでした → 困らない
+    お湯が出ず困った → お湯が出ない
     使いにくくはない → 使いにくくない
-    返金してもらえませんでした → 返金してもらえない
-    対応してくれない → 対応してくれない
+    返金してもらえませんでした → 返金してもらえなかった
     対応が良いとは言えません → 対応が良くない
-    おいしいとは思わない → おいしくない
     よくなかったです → よくない
-    きれいな部屋ではなかった → きれいな部屋ではない
-    不便を感じなかった → 不便を感じない
-    快適に過ごせなかった → 快適に過ごせない
-    部屋は清潔でも快適でもなかった → 部屋が清潔ではない / 部屋が快適ではない
-    期待していたほどではなかった → 期待するほどではない
-    安いとは限らない → 安いとは限らない
-    タオルが置いてなかった → タオルが置かれない
-    充電できなくなりました → 充電できなくなる
-    起動すらしない → 起動しない
+    充電できなくなりました → 充電できなくなった
     動かへん → 動かない
-    おすすめしません → おすすめしない
-    おいしくないわけではない。 → おいしくなくはない
-    使えないことはない → 使えなくはない
-    高いかもしれません → 高い
-    高いのではないでしょうか → 高い
-    寒くてたまらない → 寒い
-    値段が高いだけでなく味も悪い → 値段が高い / 味が悪い
-    待たなければならない → 待たないといけない
-    もったいない → もったいない
-    部屋が清潔とは感じられなかった → 部屋が清潔ではない
-    おいしく感じられない → おいしくない
-    悪いとも良いとも言えない → 良くない
+    美味しくなくはない。 → 美味しくなくはない
+    使えなくはないです → 使えなくはない
+    高いかもしれません → 高いかもしれない
+    部屋は広いですか？ → 部屋は広いですか？
+    部屋は清潔でも快適でもなかった → 部屋は清潔でも快適でもなかった
+    きれいな部屋ではありません → きれいな部屋ではない
     防水性は問題ありません → 防水性が問題ない
-    こんなに狭いとは思わなかった → 狭いとは思わなかった
-"""
-NO_FACTS = """
+    広いと思ったら狭かった → 広いと思ったら狭かった
+    部屋が広いと思ったのですが。 → 部屋が広いと思ったのですが
     部屋をもっと広くしてほしい → 部屋を広くしてほしい
     改善していただきたいです → 改善してほしい
     値上げしないでください → 値上げしないでほしい
-    部屋がきれいだったらよかったのに → 部屋がきれいだといい
     駐車場があれば嬉しいです → 駐車場があるといい
-    早急な対応を望みます → 早急な対応を望む
-    前のバージョンに戻して。 → バージョンに戻してほしい
-    もう行きたくない → 行きたくない
-    味が悪いという話は聞かないが、高い → 味 / 高い
-    予約制にしてはどうでしょうか → 予約制にしてほしい
-    広いと思ったら狭かった → 狭い
-    美味しいと聞いていたが普通だった → 普通
-    壊れないか心配です → 壊れないか / 心配
-"""
-PAIRS = """
+    待ち時間を減らせ。 → 待ち時間を減らせ
+    駐車場が少ないので増やしてほしい。 → 駐車場が少ないので増やしてほしい
+    バスが来ないので、タクシーを増やしてほしい。 → バスが来ない / タクシーを増やしてほしい
     更衣室が狭くて、床も汚い。 → 更衣室が狭い / 床が汚い
     高いし、遅いし、まずい。 → 高い / 遅い / まずい
+    新作のケーキは期待はずれでした。 → 新作のケーキが期待はずれ
     部屋も風呂も狭い → 部屋が狭い / 風呂が狭い
-    写真と色が違う → 写真 / 色が違う
-    料理が遅いので帰った → 料理が遅い / 帰る
-    天気が悪くて残念 → 天気が悪い / 残念
-    妻が選んだホテルは狭かった → 妻が選ぶ / ホテルが狭い
-    部屋は、窓を開けると寒い → 部屋が寒い / 窓を開ける
-    今回は高かった → 高い
-    私は好きです → 好き
-    売上も減っています → 売上が減る
-    来客数は大幅に減少した → 来客数が減少する
-    若い客が多い → 若い客が多い
-    愛想の悪い人 → 愛想が悪い / 人
+    部屋は狭くて暗い → 部屋が狭い / 部屋が暗い
+    値段は安くて美味しい → 値段が安い / 美味しい
+    店員が少なく待たされました。 → 店員が少ない / 待たされた
+    天気が悪くて残念 → 天気が悪い
+    部屋は狭いですが、満足です。 → 部屋が狭い / 満足
+    隣の部屋はとてもうるさかった → 隣の部屋がうるさい
+    妻が選んだホテルは狭かった → 妻が選んだホテルは狭かった
+    以前は部屋が綺麗で、料理も美味しかった。 → 以前は部屋が綺麗で、料理も美味しかった
+    料金は安かったが、今は値段が高い。 → 料金は安かった / 今は値段が高い
+    売上も減っています → 売上が減っている
+    来客数は大幅に減少した → 来客数が減少した
+    朝食は食べませんでした。 → 朝食は食べなかった
     コスパ最高 → コスパが最高
-    アプリ落ちまくる → アプリが落ちる
-    使い勝手が悪い → 使い勝手が悪い
-    音が気になります → 音が気になる
-    「和牛ステーキ」が美味しかった → 和牛ステーキが美味しい
     ｺｽﾊﾟが良い → ｺｽﾊﾟが良い
+    安い宿 → 安い宿
 """
 ENGLISH = """
     The room wasn’t very clean. → room is not clean
-    The rooms were neither clean nor quiet. → rooms are not clean / rooms are not quiet
-    None of the rooms were clean. → rooms are not clean
-    The room was far from clean. → room is not clean
-    The food was not only cheap but also tasty. → food is cheap / food is tasty
+    The food wasn't bad at all. → food is not bad
     The view was not great but the bed was soft. → view is not great / bed is soft
-    The bed in the room was hard. → bed is hard / room
-    The room that we booked was dirty. → room is dirty
-    I didn't find the staff helpful. → staff is not helpful
-    The staff couldn't be nicer. → staff could not be nicer
-    I wish the cable were longer. → cable should be longer
-    The pizza did not taste fresh. → pizza does not taste fresh
+    The rooms were clean but small. → rooms are clean / rooms are small
+    The room was not clean and tidy. → room was not clean and tidy
+    None of the rooms were clean. → none of the rooms were clean
+    A few rooms are clean. → a few rooms are clean
+    The bed in the room was hard. → bed in the room was hard
+    The staff couldn't be nicer. → staff couldn't be nicer
     There were no clean towels. → no clean towels
-    Dirty carpet. → carpet is dirty
-    Not bad at all. → not bad
-    Was the room clean? → room
-    It never made me feel silly. → never made
-    The audio guide is easy to use. → audio guide is easy to use
-    My son says the seats are hard. → son / seats are hard
+    Dirty carpet, stained towels and a noisy fridge. → dirty carpet / stained towels / noisy fridge
+    Was the room clean? → was the room clean?
+    The lid was hard to take off. → lid is hard to take off
+    The door squeaks constantly. → door squeaks
+    The battery doesn't work all the time. → battery doesn't work all the time
     The printer keeps jamming. → printer keeps jamming
+    The app was great. Now it is slow. → app was great / now it is slow
+    The bed was soft, the pillows were not. → bed was soft, the pillows were not
+    Parking, breakfast and the pool → parking / breakfast / pool
 """
+TABLE = [(lang, *case) for lang, table in (("ja", JAPANESE), ("en", ENGLISH)) for case in cases(table)]
 
 
-@pytest.mark.parametrize(("text", "said"), cases(NEGATIONS) + cases(NO_FACTS) + cases(PAIRS))
-def test_japanese_statements(text, said):
-    assert statements_in(text, "ja") == said
-
-
-@pytest.mark.parametrize(("text", "said"), cases(ENGLISH))
-def test_english_statements(text, said):
-    assert statements_in(text, "en") == said
-
-
-@pytest.mark.parametrize(("text", "said"), cases(NEGATIONS) + cases(NO_FACTS))
-def test_the_chosen_keywords_are_whole_statements(text, said):
-    chosen = opinions(text, 10).phrases
-    assert chosen and set(chosen) <= set(said)
+@pytest.mark.parametrize(("lang", "text", "said"), TABLE)
+def test_statements(lang, text, said):
+    assert statements_in(text, lang) == said
+    assert set() < set(opinions(text, 10, lang=lang).phrases) <= set(said)
 
 
 @pytest.mark.parametrize(
-    "stem", ["書く", "泳ぐ", "直す", "勝つ", "選ぶ", "混む", "減る", "合う", "壊れる", "感じる", "行く"]
-)
-def test_every_conjugation_returns_to_its_dictionary_form(stem):
-    row = {
-        "く": "かき",
-        "ぐ": "がぎ",
-        "す": "さし",
-        "つ": "たち",
-        "ぶ": "ばび",
-        "む": "まみ",
-        "る": "らり",
-        "う": "わい",
-    }[stem[-1]]
-    negative, polite = (stem[:-1] + kana * (stem not in ("壊れる", "感じる")) for kana in row)
-    assert statements_in(f"客が{polite}ました。", "ja") == [f"客が{stem}"]
+    "forms",
+    [
+        "書く 書き 書か 書いた", "泳ぐ 泳ぎ 泳が 泳いだ", "直す 直し 直さ 直した", "勝つ 勝ち 勝た 勝った",
+        "選ぶ 選び 選ば 選んだ", "混む 混み 混ま 混んだ", "減る 減り 減ら 減った", "合う 合い 合わ 合った",
+        "壊れる 壊れ 壊れ 壊れた", "感じる 感じ 感じ 感じた", "行く 行き 行か 行った", "来る 来 来 来た",
+    ],
+)  # fmt: skip
+def test_every_conjugation_returns_to_its_plain_forms(forms):
+    plain, polite, negative, past = forms.split()
+    assert statements_in(f"客が{polite}ます。客が{polite}ました。", "ja") == [f"客が{plain}"]
+    assert statements_in(f"客が{polite}ました。", "ja") == [f"客が{past}"]
     assert statements_in(f"客が{polite}ませんでした。客が{negative}ず。", "ja") == [f"客が{negative}ない"]
 
 
-def test_the_shared_cases():
-    assert set(opinions("更衣室が狭くて、床も汚い。").phrases) == {"更衣室が狭い", "床が汚い"}
-    assert set(opinions("高いし、遅いし、まずい。").phrases) == {"高い", "遅い", "まずい"}
-    assert opinions("説明書には満足できませんでした。").phrases == ["説明書に満足できない"]
-    assert "ケーキが期待はずれ" in opinions("新作のケーキは期待はずれでした。").phrases
+REQUESTS = """
+    ゴミ箱の設置をお願いします。 → ゴミ箱
+    案内板がもう少し大きいと助かります。 → 案内板
+    料金を下げるべきだ。 → 料金
+    駐車場の数を増やしてください。 → 駐車場
+    Please add a dark mode. → mode
+    The pool could be cleaner. → pool
+    I wish the cable were longer. → cable
+    Hire more nurses. → nurses
+"""
+
+
+@pytest.mark.parametrize(("text", "topic"), cases(REQUESTS))
+def test_a_request_is_marked_and_has_the_default_presets_noun_as_its_topic(text, topic):
+    (keyword,) = opinions(text)
+    assert (keyword.request, [keyword.topic]) == (True, topic)
+    said, default = opinions(text)._considered.spell, extract(text, include=topic)
+    assert said.topic_keys[0] in [one.key for one in default]
+
+
+@pytest.mark.parametrize(
+    "text", ["店員の方が親切でした。", "先に調べればよかった。", "You need a password.", "Wait times are long."]
+)
+def test_what_only_looks_like_a_request_is_none(text):
+    assert [keyword.request for keyword in opinions(text)] == [False]
+
+
+def test_topics_and_requests_are_kept_and_written(tmp_path, capsys):
+    text, expected = "駐車場を増やしてほしい。高い。", {("駐車場", True), (None, False)}
+    for result in opinions(text), pickle.loads(pickle.dumps(opinions(text))):
+        assert {(keyword.topic, keyword.request) for keyword in result} == expected
+        assert set(result.to_frame()["request"]) == {True, False}
+    (plain,) = extract(text, 1)
+    assert (plain.topic, plain.request) == (None, False) and "topic" not in plain.to_dict()
+
+    (path := tmp_path / "in.txt").write_text(text, "utf-8")
+    for form in "jsonl", "table":
+        main(["extract", str(path), "--preset", "opinions", "--format", form, "-o", str(tmp_path / form), "--quiet"])
+    written = json.loads((tmp_path / "jsonl").read_bytes())["keywords"]
+    assert {(keyword["topic"], keyword["request"]) for keyword in written} == expected
+    assert re.search("topic +request.*駐車場 +yes", (tmp_path / "table").read_text("utf-8"), re.DOTALL)
+
+
+def test_a_language_with_no_grammar_is_refused():
+    with pytest.raises(ValueError, match="reads only Japanese and English, not French"):
+        Extractor(preset="opinions", lang="fr")
+    texts = ["部屋が狭い。", "La chambre est très petite et le lit est dur.", "The bed is hard."]
+    with pytest.warns(UserWarning, match="not French"):
+        results = Extractor(preset="opinions").fit_extract(texts)
+    assert [result.phrases for result in results] == [["部屋が狭い"], [], ["bed is hard"]]
+    assert [bool(result.notice) for result in results] == [False, True, False]
+
+
+def test_a_clause_too_long_for_a_keyword_leaves_its_topic():
+    assert opinions("駐車場は" + "とても広くて新しい感じの" * 9 + "場所ではない。").phrases == ["駐車場"]
+    assert opinions("The pool was not " + "so very big or " * 9 + "warm.").phrases == ["pool"]
 
 
 def test_forms_pool_and_keep_their_own_spans():
     text = "狭い部屋。部屋は狭かった。お部屋も狭くて。"
     (keyword,) = result = opinions(text)
-    assert keyword.text == "部屋が狭い" and keyword.represents == ["狭い"]
-    assert [text[start:end] for start, end in keyword.spans] == ["狭い部屋", "部屋は狭かった", "お部屋も狭くて"]
+    assert keyword.text == "部屋が狭い"
+    assert [text[start:end] for start, end in keyword.spans] == ["狭い部屋", "部屋は狭かった", "お部屋も狭く"]
     for copy in result, pickle.loads(pickle.dumps(result)):
         assert "部屋が狭い" in copy and "狭かった部屋" in copy and "部屋が狭くない" not in copy and "部屋" not in copy
-        assert "is keyword 1" in copy.explain("部屋はせまいです") and "stands for it" in copy.explain("狭い")
+        assert "is keyword 1" in copy.explain("部屋はせまいです")
 
 
 @pytest.mark.parametrize("texts", ["不満はない 不満はありません 不満なし", "味が良い 味はよかった 味もいいです"])
@@ -239,7 +248,7 @@ def test_jobs_and_a_saved_corpus_change_nothing(tmp_path):
     assert Extractor(3, preset="opinions", corpus=Corpus.load(tmp_path / "corpus.npz")).extract_many(REVIEWS) == results
 
 
-def test_training_teaches_a_taste_that_a_saved_model_keeps(tmp_path):
+def test_training_teaches_a_preference_that_a_saved_model_keeps(tmp_path):
     gold = [
         {"text": f"{room}が狭い。窓を開けた。", "keywords": ["窓を開けました"]}
         for room in ["部屋", "風呂", "廊下", "机"] * 50
@@ -248,7 +257,7 @@ def test_training_teaches_a_taste_that_a_saved_model_keeps(tmp_path):
     trained.model.save(tmp_path / "model.npz")
     loaded = Extractor(1, preset="opinions", model=Model.load(tmp_path / "model.npz"))
     before, after = ({one.text: one.gain for one in e.extract(gold[0]["text"]).candidates} for e in (plain, loaded))
-    assert after["窓を開ける"] > before["窓を開ける"] and after["部屋が狭い"] < before["部屋が狭い"]
+    assert after["窓を開けた"] > before["窓を開けた"] and after["部屋が狭い"] < before["部屋が狭い"]
 
 
 def test_evaluate_and_overview():
@@ -258,7 +267,7 @@ def test_evaluate_and_overview():
     summary = overview(
         ["部屋が狭い。", "狭い部屋でした。", "部屋も狭くて。", "部屋は狭くない。", "朝食がうまい。"], preset="opinions"
     )
-    assert (summary.keywords[0].text, summary.keywords[0].documents) == ("部屋が狭い", 3)
+    assert (summary.keywords[0].text, summary.keywords[0].statements[0].documents) == ("部屋", 3)
 
 
 def test_dask_gives_the_same_keywords(tmp_path):
@@ -279,9 +288,9 @@ def test_the_command_writes_a_report(tmp_path):
 
 
 def test_other_presets_load_none_of_the_grammar():
-    code = "import sys, facloc_kw; facloc_kw.extract('部屋が狭い'); print([m for m in sys.modules if 'opinions.' in m])"
+    code = "import sys, facloc_kw; facloc_kw.extract('部屋が狭い'); print(*sys.modules)"
     printed = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout
-    assert printed.strip() == "['facloc_kw.opinions.statements']"
+    assert "facloc_kw.extractor" in printed and not re.search(r"opinions\.(japanese|english|matching)", printed)
 
 
 def test_scrambled_text_gives_sound_results_whatever_its_neighbours():

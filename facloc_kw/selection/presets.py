@@ -17,7 +17,10 @@ from ..gains import OUTPUT_GAINS, GainFunction, cooccurrence
 from ..gains.evidence import paper_keys
 from ..learned.boilerplate import particularity, particularity_of_tags
 from ..learned.facts import Facts
-from ..opinions.candidates import Said, find_opinions, opinion_identities, overlaps
+from ..learned.opinion_features import share_kept
+from ..opinions import READERS
+from ..opinions.candidates import find_opinions, find_with_parts, opinion_identities, overlaps
+from ..opinions.spelling import Said
 from .passages import Demand
 
 # %% ../../nbs/source/selection/presets.ipynb #ded13eaf
@@ -43,6 +46,8 @@ class Preset(NamedTuple):
     demand: Demand | None = None  # What passages pay for a keyword; None if they are no clients.
     spells_alike: bool = False  # Whether the corpus, and not each document, says how a keyword is spelled.
     learns_tags: bool = False  # Whether training learns the keywords themselves, even with no vocabulary.
+    limited_units: Units | None = None  # What the candidates are when a limit may rule some out, if that differs.
+    languages: tuple[str, ...] = ()  # The only languages that it reads, if it cannot read them all.
 
     @property
     def fitted(self) -> bool:
@@ -55,6 +60,12 @@ PRESETS = {
     "paper": Preset(
         Units(sub_phrases=False), lambda _: Relations(), paper_keys, 1, OUTPUT_GAINS["tf_idf_pi"], cooccurrence
     ),
-    "opinions": Preset(Units(other_finder=Finder(find_opinions, opinion_identities)), _opinion_relations),
+    "opinions": Preset(
+        Units(other_finder=Finder(find_opinions, opinion_identities)),
+        _opinion_relations,
+        discount=share_kept,
+        limited_units=Units(other_finder=Finder(find_with_parts, opinion_identities)),
+        languages=tuple(READERS),
+    ),
     "tags": Preset(discount=particularity_of_tags, demand=Demand(2, 14), spells_alike=True, learns_tags=True),
 }

@@ -55,8 +55,8 @@ def _check_numbers(settings: "Settings") -> None:
 def _check_stages(settings: "Settings") -> None:
     _check_choice("preset", settings.preset, PRESETS)
     _check_choice("lang", settings.lang, ["auto", *LANGUAGES])
-    if settings.lang != "auto" and (missing := LANGUAGES[settings.lang].missing):
-        raise ValueError(missing)
+    if settings.lang != "auto" and (reason := settings.refusal(settings.lang) or LANGUAGES[settings.lang].missing):
+        raise ValueError(reason)
     _check_choice("solver", settings.solver, ["auto", "mip"])
     if settings.output_gain is not None and not callable(settings.output_gain):
         _check_choice("output_gain", settings.output_gain, OUTPUT_GAINS, " or a function")
@@ -215,7 +215,9 @@ class Settings:
         names = tags.names if (tags := self.known_tags) else None
         offered = tuple(filter(None, [self.lists.include, self.lists.vocabulary, names]))
         glossary = Phrases.of(self.glossary)
-        return self.stages.units._replace(glossary=glossary, offered=offered, synonyms=self.lists.synonyms)
+        limited = self.vocabulary or self.max_words or self.max_chars
+        units = self.stages.limited_units or self.stages.units if limited else self.stages.units
+        return units._replace(glossary=glossary, offered=offered, synonyms=self.lists.synonyms)
 
     @property
     def counting(self) -> str:
@@ -226,6 +228,13 @@ class Settings:
     def no_corpus(self) -> Corpus:
         "The statistics of no documents."
         return Corpus.empty(self.counting, self.stages.columns)
+
+    def refusal(self, language: str) -> str | None:
+        "Why the preset cannot read a language; None if it can."
+        if not (codes := self.stages.languages) or language in codes:
+            return None
+        read = " and ".join(LANGUAGES[code].name for code in codes)
+        return f"the {self.preset} preset reads only {read}, not {LANGUAGES[language].name}; use the default preset"
 
     def weights(self, language: str) -> Weights:
         "The model's weights for a language, or else the preset's own."

@@ -65,6 +65,8 @@ def trained(records: Iterable[Any], settings: Settings, progress: bool = True) -
     languages = detected([document for document, _ in gold], settings.lang)
     for language in LANGUAGES:
         if own := [one for one, found in zip(gold, languages, strict=True) if found == language]:
+            if reason := settings.refusal(language):
+                raise ValueError(reason)
             start = settings.weights(language)
             if (data := training_data(own, settings, language, start.layout)).examples.labels.any():
                 fitted[language] = fit_weights(data, start, ADAPTING)

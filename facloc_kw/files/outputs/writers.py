@@ -20,7 +20,7 @@ from ..records import Record
 from ..tables.columns import unused_name
 
 if TYPE_CHECKING:  # It imports NumPy, which `--help` should not wait for.
-    from facloc_kw.results import Result
+    from facloc_kw.results import Keyword, Result
 
 # %% ../../../nbs/source/files/outputs/writers.ipynb #5b53eb8c
 Pairs = Iterable[tuple[Record, Sequence["Result"]]]
@@ -152,12 +152,22 @@ def _labels(record: Record, headings: Headings) -> list[str]:
     return labels + ["" if cell is None else clipped(str(_plain(cell)), 28) for cell in kept]
 
 
+def _in_detail(keywords: Sequence["Keyword"]) -> list[list[str]]:
+    "A header, and a line for each keyword. Opinions also show their topics, and which of them are requests."
+    opinions = any("topic" in keyword.to_dict() for keyword in keywords)
+    lines = [["keyword", "score", *["topic", "request"] * opinions, "represents"]]
+    for one in keywords:
+        opinion = [one.topic or "", "yes" * one.request] * opinions
+        lines.append([one.text, f"{one.score:.3f}", *opinion, clipped(", ".join(one.represents), 48)])
+    return lines
+
+
 def _render_table(pairs: Pairs, headings: Headings) -> list[tuple[list[str], list[list[str]]]]:
     rows: list[tuple[list[str], list[list[str]]]] = []
     for record, results in pairs:
         brief = [*_labels(record, headings), *map(keyword_cell, results)]
         detailed = [] if rows else results[0]  # Only a lone document is shown in detail.
-        rows.append((brief, [[k.text, f"{k.score:.3f}", clipped(", ".join(k.represents), 48)] for k in detailed]))
+        rows.append((brief, _in_detail(detailed)))
     return rows
 
 
@@ -165,7 +175,7 @@ def _write_table(pieces: Iterator[list[Any]], headings: Headings, out: BinaryIO)
     rows = chain.from_iterable(pieces)
     first = list(islice(rows, 2))
     if len(first) == 1 and not (headings.questions or headings.kept):
-        write_aligned([["keyword", "score", "represents"], *first[0][1]], out)
+        write_aligned(first[0][1], out)
     else:
         about = ["page", "heading"] if headings.is_split else ["document"] * (not headings.questions)
         header = ["id", *about, *headings.kept, *keyword_headings(headings)]
