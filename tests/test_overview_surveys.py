@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from facloc_kw import overview
+from facloc_kw import Extractor, overview
 from facloc_kw.collection.non_answers import is_non_answer
 from facloc_kw.collection.periods import periods_of
 from facloc_kw.collection.survey import sample_survey
@@ -154,12 +154,22 @@ def test_non_answers_are_blank():
 @repeats_expected
 @pytest.mark.parametrize("answer", [long_answer, short_answer])
 @pytest.mark.parametrize("seed", range(3))
-def test_copies_of_a_file_give_the_differences_of_one(answer, seed):
+def test_copies_of_a_file_give_no_more_differences_than_one(answer, seed):
     rng = random.Random(seed)
     rows = [{"text": answer(rng), "lot": rng.randrange(2)} for _ in range(200)] + [{"text": "望遠鏡", "lot": 0}] * 30
     once, five = overview(rows, by="lot"), overview(rows * 5, by="lot")
-    assert [one.phrases for one in five.groups.values()] == [one.phrases for one in once.groups.values()]
+    assert all({*five.groups[label].phrases} <= {*once.groups[label].phrases} for label in once.groups)
     assert counts(five.groups[0].keywords)["望遠鏡"] == 150
+
+
+@repeats_expected
+@pytest.mark.parametrize("answer", [long_answer, short_answer])
+def test_uneven_copies_seldom_make_a_difference(answer):
+    rng, groups = random.Random(0), []
+    for _ in range(15):
+        rows = [{"text": answer(rng), "lot": rng.randrange(2)} for _ in range(100)]
+        groups += overview([row for row in rows for _ in range(rng.choice([1, 1, 3, 8]))], by="lot").groups.values()
+    assert sum(bool(group.keywords) for group in groups) <= 0.1 * len(groups)
 
 
 @repeats_expected
@@ -251,6 +261,15 @@ def test_links_join_keywords_that_occur_together():
     summary = overview(["温泉と浴衣"] * 5 + ["温泉", "布団と枕", "布団と枕", "温泉と枕", "売店", "売店"])
     found = [({link.one, link.other}, link.documents, link.jaccard) for link in summary.links]
     assert found == [({"温泉", "浴衣"}, 5, 5 / 7), ({"布団", "枕"}, 2, 2 / 3)]
+
+
+def test_a_tag_that_a_post_does_not_spell_is_counted_and_has_examples():
+    posts = [{"text": f"{noun}の掃除で洗剤を使った。", "keywords": ["家事"]} for noun in NOUNS]
+    posts += [{"text": f"列車で{noun}の見学に出かけた。", "keywords": ["旅行"]} for noun in NOUNS]
+    model = Extractor(2, preset="tags").train(posts).model
+    summary = overview(posts, k=2, preset="tags", model=model)
+    assert counts(summary.keywords) == {"家事": 20, "旅行": 20}
+    assert all(example.text.endswith("た。") for topic in summary.keywords for example in topic.examples)
 
 
 def test_pages():

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 # %% ../../nbs/source/collection/repeats.ipynb #c2145f6b
-SHORT, _FEWEST_LONG, _FEWEST_TEXTS = 10, 10, 20
+SHORT, _FEWEST_TEXTS = 10, 20
 
 
 def _copy_numbers(*keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -23,14 +23,18 @@ def _copy_numbers(*keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return earlier, copies
 
 
+def _design_effect(copies: np.ndarray) -> int:
+    if len(copies) < _FEWEST_TEXTS:
+        return 1
+    copies = np.minimum(copies, np.quantile(copies, 0.9, method="lower"))
+    return round(copies @ copies / copies.sum())
+
+
 def independent(fingerprints: np.ndarray, lengths: np.ndarray, groups: np.ndarray, ids: Sequence[object]) -> np.ndarray:
     "Which documents a test may count as separate people. `groups` has a number for each document's groups."
     counted = _copy_numbers(fingerprints, groups, np.array([hash(str(id)) for id in ids], np.int64))[0] == 0
     earlier, copies = _copy_numbers(fingerprints[counted], groups[counted])
-    short, texts = lengths[counted] <= SHORT, earlier == 0
-    if (texts & ~short).sum() >= _FEWEST_LONG:
-        factor = np.median(copies[texts & ~short])
-    else:
-        factor = np.gcd.reduce(copies) if len(np.unique(fingerprints)) >= _FEWEST_TEXTS else 1
-    counted[counted] = earlier < np.where(short, np.ceil(copies / factor), 1)
+    short, in_one_group = lengths[counted] <= SHORT, copies == _copy_numbers(fingerprints[counted])[1]
+    effect = _design_effect(copies[(earlier == 0) & (~short | in_one_group)])
+    counted[counted] = earlier < np.where(short, np.ceil(copies / effect), 1)
     return counted
