@@ -36,7 +36,7 @@ class Selection(NamedTuple):
         "How many of the documents mention each phrase."
         return np.diff(self.shares.indptr)
 
-    def count(self, among: np.ndarray) -> np.ndarray:
+    def documents_among(self, among: np.ndarray) -> np.ndarray:
         "The same, but only `among` some documents of the collection."
         return np.diff(np.append(0, among[self.places][self.shares.indices].cumsum())[self.shares.indptr])
 

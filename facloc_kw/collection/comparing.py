@@ -38,7 +38,7 @@ def indicator(rows: list[tuple[int, ...]], width: int) -> csr_array:
 def add_groups(summary: Overview, chooser: Chooser, whole: Selection, division: Division) -> None:
     "Give an overview its groups."
     members, counted = division.groups[whole.places].T.tocsr(), division.counted
-    everywhere, total = whole.count(counted), int(counted[whole.places].sum())
+    everywhere, total = whole.documents_among(counted), int(counted[whole.places].sum())
     for at, label in enumerate(division.membership.labels):
         if not len(places := whole.places[members.indices[slice(*members.indptr[at : at + 2])]]):
             continue
@@ -46,7 +46,7 @@ def add_groups(summary: Overview, chooser: Chooser, whole: Selection, division: 
         if (size := int(counted[places].sum())) < FEWEST_DOCUMENTS:
             continue
         within = chooser.select(places)
-        weight = chooser.specificity * distinction(within.count(counted), everywhere, size, total)
+        weight = chooser.specificity * distinction(within.documents_among(counted), everywhere, size, total)
         if weight.any():
             weight[names_of(label, chooser.phrases, np.flatnonzero(weight))] = 0
         summary.groups[label] = group = chooser.group(label, within, weight)

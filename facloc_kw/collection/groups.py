@@ -91,6 +91,26 @@ class _Column:
             notices.append(fault + advice)
         return [(read.get(cell[0], ""),) for cell in self.cells], notices, sum(map(counts.__getitem__, read))
 
+# %% ../../nbs/source/collection/groups.ipynb #c25b5dd4
+def _labels(
+    columns: list[_Column], period: str | None, separator: str | None, notices: list[str]
+) -> tuple[list[list[Labels]], int | None]:
+    "The labels of each column's cells, and which column holds the periods."
+    for column in columns:
+        if column.cell_of and not column.found:
+            names = ", ".join(map(repr, column.others))
+            there = f"the columns are {names}" if names else "these are plain texts"
+            raise ValueError(f"there is no column {column.name!r} to group by: {there}")
+    if not period:
+        return [column.choices(separator, notices) for column in columns], None
+    tried = [column.periods(period) for column in columns]
+    dated = max(range(len(tried)), key=lambda at: tried[at][2])
+    periods, faults, documents = tried[dated]
+    if faults and not documents:
+        raise ValueError(faults[-1])
+    notices += faults
+    return [periods if at == dated else one.choices(separator, notices) for at, one in enumerate(columns)], dated
+
 # %% ../../nbs/source/collection/groups.ipynb #a1ca214e
 class Grouping:
     "The groups of a collection, by the fields `by` of its records, or by the `period` of a date among them."
@@ -113,25 +133,9 @@ class Grouping:
         for column in self._columns:
             column.note(fields)
 
-    def _labels(self, notices: list[str]) -> tuple[list[list[Labels]], int | None]:
-        "The labels of each column's cells, and which column holds the periods."
-        for column in self._columns:
-            if column.cell_of and not column.found:
-                names = ", ".join(map(repr, column.others))
-                there = f"the columns are {names}" if names else "these are plain texts"
-                raise ValueError(f"there is no column {column.name!r} to group by: {there}")
-        tried = [column.periods(self.period) for column in self._columns] if self.period else []
-        dated = max(range(len(tried)), key=lambda at: tried[at][2], default=None)
-        if dated is not None:
-            if tried[dated][1] and not tried[dated][2]:
-                raise ValueError(tried[dated][1][-1])
-            notices += tried[dated][1]
-        columns = enumerate(self._columns)
-        return [tried[at][0] if at == dated else one.choices(self.separator, notices) for at, one in columns], dated
-
     def finish(self) -> Membership:
         "The groups of all the documents that were noted."
-        labels, dated = self._labels(notices := list[str]())
+        labels, dated = _labels(self._columns, self.period, self.separator, notices := list[str]())
         rows = list(zip(*(column.cell_of for column in self._columns), strict=True))
         groups = {row: list(product(*map(list.__getitem__, labels, row))) for row in dict.fromkeys(rows)}
         every = dict.fromkeys(parts for own in groups.values() for parts in own)

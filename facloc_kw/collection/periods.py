@@ -70,7 +70,7 @@ def _dates(cells: list[str]) -> tuple[dict[str, Date], bool]:
         {cell: date for cell in cells if (date := _year_last(cell, *order))} for order in ((1, 2), (2, 1))
     )
     if len(month_first) != len(day_first):
-        dates |= max(month_first, day_first, key=len)
+        dates |= month_first if len(month_first) > len(day_first) else day_first
     return dates, shortened
 
 # %% ../../nbs/source/collection/periods.ipynb #4190aeb1
