@@ -60,6 +60,9 @@ class Units(NamedTuple):
         return self.other_finder or Finder(partial(_noun_phrases, self.sub_phrases), phrase_keys)
 
 # %% ../nbs/source/batches.ipynb #860f68ea
+_NOWHERE = Occurrences(*np.empty((2, 0), np.int32))
+
+
 def _with_lists(text: Text, tokens: Tokens, language: Language, units: Units) -> tuple[Tokens, Occurrences]:
     if units.glossary:
         tokens = fuse(text, tokens, search(text, tokens, units.glossary, language))
@@ -67,10 +70,12 @@ def _with_lists(text: Text, tokens: Tokens, language: Language, units: Units) ->
         tokens = unify(text, tokens, units.synonyms, language)
     offered = [by_main_names(Phrases.of(phrases), units.synonyms, language) for phrases in units.offered]
     found = [search(text, tokens, phrases, language) for phrases in offered]
-    if found and (cut := ragged(matches := Matches(*np.hstack(found)), tokens)).any():
+    if not (found := [matches for matches in found if len(matches.first)]):
+        return tokens, _NOWHERE
+    if (cut := ragged(matches := Matches(*np.concatenate(found, axis=1)), tokens)).any():
         tokens = fuse(text, tokens, Matches(*(column[cut] for column in matches)))
         found = [search(text, tokens, phrases, language) for phrases in offered]
-    return tokens, Occurrences(*np.hstack([np.empty((4, 0), np.int32), *found])[:2])
+    return tokens, Occurrences(*np.concatenate(found, axis=1)[:2])
 
 # %% ../nbs/source/batches.ipynb #5b2701be
 class Analysis(NamedTuple):

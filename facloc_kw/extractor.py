@@ -7,9 +7,11 @@ __all__ = ['Extractor', 'extract']
 
 # %% ../nbs/source/extractor.ipynb #fbc05fa9
 import dataclasses
+import re
 import warnings
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Any, Literal, Self
 
@@ -101,7 +103,7 @@ class Extractor(Settings):
         "Change some options in place, as scikit-learn does."
         if unknown := options.keys() - self.get_params():
             raise ValueError(f"an Extractor has no option {min(unknown)!r}")
-        vars(self).update(vars(self.replace(**options)))
+        self.__dict__ = vars(self.replace(**options))
         return self
 
     def tag(self, documents: Sequence[Document]) -> Batch:
@@ -163,7 +165,29 @@ class Extractor(Settings):
         self.model = trained(gold, self, progress)
         return self
 
+# %% ../nbs/source/extractor.ipynb #e9061ee3
+def _frozen(value: Any) -> Any:
+    "A key that stands for an option's present value. Raises `TypeError` for any but plain data."
+    if type(value) in (list, tuple, set, frozenset):
+        return tuple(value) if {*map(type, value)} <= {str} else (list, *map(_frozen, value))
+    if type(value) is dict:
+        return dict, *value, *map(_frozen, value.values())
+    if value is None or type(value) in (str, int, float, re.Pattern):
+        return type(value), value
+    raise TypeError
+
+
+@lru_cache(maxsize=8)
+def _kept_for(key: Any) -> list[Extractor]:
+    return []
+
 
 def extract(text: str, k: int | Literal["auto"] = 5, title: str | None = None, **options: Any) -> Result:
     "The `k` best keywords of `text`. `options` are those of `Extractor`."
-    return Extractor(k, **options).extract(text, title)
+    try:
+        kept = _kept_for(_frozen({"k": k, **options}))
+    except TypeError:
+        kept = []
+    if not kept:
+        kept.append(Extractor(k, **options))
+    return kept[0].extract(text, title)

@@ -78,13 +78,21 @@ class Choices:
     occurrences: np.ndarray  # Rows: the keyword, the title or text that holds it, and where it starts and ends there.
 
     @cached_property
-    @without_collections()
     def spans(self) -> list[list[Span]]:
-        "For each keyword in turn, its spans in the title and then those in the text."
+        "For each keyword, its spans in the text."
+        return self._spans_in(1)
+
+    @cached_property
+    def title_spans(self) -> list[list[Span]]:
+        "For each keyword, its spans in the title."
+        return self._spans_in(0)
+
+    @without_collections()
+    def _spans_in(self, wanted_part: int) -> list[list[Span]]:
         keyword, part, starts, ends = self.occurrences
-        order = (hands := 2 * keyword + part % 2).argsort(kind="stable")
-        spans = list(zip(starts[order].tolist(), ends[order].tolist(), strict=True))
-        return deal(spans, hands[order], 2 * len(self.chosen))
+        own = (part % 2 == wanted_part).nonzero()[0]
+        own = own[keyword[own].argsort(kind="stable")]
+        return deal(list(zip(starts[own].tolist(), ends[own].tolist(), strict=True)), keyword[own], len(self.chosen))
 
     @cached_property
     @without_collections()
@@ -148,15 +156,22 @@ def _occurrences(analysis: Analysis, place: np.ndarray) -> np.ndarray:
     return rows[: _list_occurrences(analysis.text, analysis.tokens, analysis.candidates, place, rows)].T.copy()
 
 
-def _stretches(analysis: Analysis, passages: Passages) -> np.ndarray:
+@kernel
+def _place_passages(text: Text, tokens: Tokens, passages: Passages, out: np.ndarray) -> None:
     "A document's passages meet, and together they are its whole text."
-    (document, first, stop), text, tokens = passages, analysis.text, analysis.tokens
-    if not len(document):
-        return np.empty((3, 0), np.int64)
-    origin, end = text.start[text.bounds[2 * document + 1] - 1] + 1, text.start[text.bounds[2 * document + 2] - 1]
-    starts = np.where(first == tokens.bounds[2 * document + 1], origin, text.start[tokens.start[first]])
-    ends = np.where(stop == tokens.bounds[2 * document + 2], end, np.roll(starts, -1))
-    return np.vstack([document, starts - origin, ends - origin])
+    for at in range(len(passages.start)):
+        first, stop, body = passages.start[at], passages.stop[at], 2 * passages.document[at] + 1
+        origin = text.start[text.bounds[body] - 1] + 1
+        end = text.start[text.bounds[body + 1] - 1 if stop == tokens.bounds[body + 1] else tokens.start[stop]]
+        out[0, at], out[2, at] = passages.document[at], end - origin
+        out[1, at] = 0 if first == tokens.bounds[body] else text.start[tokens.start[first]] - origin
+
+
+def _stretches(analysis: Analysis, passages: Passages) -> np.ndarray:
+    rows = np.empty((3, len(passages.start)), np.int64)
+    if rows.size:
+        _place_passages(analysis.text, analysis.tokens, passages, rows)
+    return rows
 
 # %% ../../nbs/source/selection/choices.ipynb #1c799c70
 def choices_of(analysis: Analysis, posed: Posed, solutions: Solutions, finder: Finder) -> Choices:

@@ -9,7 +9,7 @@ __all__ = ['FIELDS', 'Keyword', 'keywords_of']
 from dataclasses import dataclass, fields
 from operator import attrgetter
 from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any
 
 from ..candidates.glossary import phrase_keys
 from ..languages import LANGUAGES, detect
@@ -72,20 +72,23 @@ FIELDS = [field.name for field in fields(Keyword)]
 _values = attrgetter(*FIELDS)
 
 # %% ../../nbs/source/selection/keywords.ipynb #c739abb6
-def _in_table(table: str, rows_each: int, row: int) -> property:
+_TABLES = "spans", "title_spans", "represents"
+
+
+def _in_table(table: str) -> property:
     of = attrgetter(f"_choices.{table}")
 
     def put(keyword: Any, value: Any) -> None:
         if not hasattr(keyword, "_choices"):
-            keyword._choices = SimpleNamespace(spans=[[], []], represents=[[]], opinions=None, passages_of=lambda _: [])
-            keyword._place = 0
-        of(keyword)[rows_each * keyword._place + row] = value
+            own: dict[str, list[Any]] = {name: [[]] for name in _TABLES}
+            keyword._choices, keyword._place = SimpleNamespace(**own, opinions=None, passages_of=lambda _: []), 0
+        of(keyword)[keyword._place] = value
 
-    return property(lambda keyword: of(keyword)[rows_each * keyword._place + row], put)
+    return property(lambda keyword: of(keyword)[keyword._place], put)
 
 
-for _name, *_where in ("title_spans", "spans", 2, 0), ("spans", "spans", 2, 1), ("represents", "represents", 1, 0):
-    setattr(Keyword, _name, _in_table(*cast(Any, _where)))
+for _name in _TABLES:
+    setattr(Keyword, _name, _in_table(_name))
 
 # %% ../../nbs/source/selection/keywords.ipynb #acdeb050
 def keywords_of(choices: Choices) -> list[Keyword]:

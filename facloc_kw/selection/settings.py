@@ -24,6 +24,7 @@ from ..learned.bundled import bundled_weights
 from ..learned.known_tags import KnownTags
 from ..learned.model import Model
 from ..learned.network import Weights
+from ..parallel import cached_property
 from .presets import PRESETS, Preset
 
 # %% ../../nbs/source/selection/settings.ipynb #9d613928
@@ -91,6 +92,8 @@ class Lists(NamedTuple):
 
     def read_in(self, language: Language) -> "Lists":
         "The lists with main names also for the synonyms that take `language` to find: variants, and parts of phrases."
+        if not self.synonyms.names:
+            return self
         return Lists(self.synonyms, self.patterns, *(by_main_names(one, self.synonyms, language) for one in self[2:]))
 
 
@@ -176,6 +179,8 @@ class Settings:
             if name == "vocabulary" and not value:
                 raise ValueError("the vocabulary is empty, so no document could have a keyword")
         super().__setattr__(name, value)
+        for derived in "units", "no_corpus":
+            vars(self).pop(derived, None)
         if name in ("exclude", "include", "seeds", "synonyms", "vocabulary") and "lists" in vars(self):
             self._read_lists()
 
@@ -209,7 +214,7 @@ class Settings:
         "The tags that the model knows. An output gain of the user's own sets them aside."
         return self.model.tags if self.model and not self.output_gain else None
 
-    @property
+    @cached_property
     def units(self) -> Units:
         "The settings that decide what the candidates are."
         names = tags.names if (tags := self.known_tags) else None
@@ -224,7 +229,7 @@ class Settings:
         "The settings that corpus statistics depend on."
         return describe_settings(self.preset, Phrases.of(self.glossary))
 
-    @property
+    @cached_property
     def no_corpus(self) -> Corpus:
         "The statistics of no documents."
         return Corpus.empty(self.counting, self.stages.columns)
