@@ -281,7 +281,7 @@ def test_a_listed_clause_does_not_match_its_subject():
 
 @pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
 def test_tokens_do_not_depend_on_the_documents_beside_them(language):
-    records = training_records("everyday", language.code)[::4]
+    records = training_records("everyday", "en" if language.capitalises_sentences else "ja")[::4]
     documents = [Document(record["text"], record["title"]) for record in records]
     documents += [Document("see e.g."), Document("』の話と『猫", "this fan runs"), Document("。", "「犬」")]
     together = language.tokens(fold_documents(documents))

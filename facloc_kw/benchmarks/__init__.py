@@ -67,6 +67,10 @@ BENCHMARKS = {
         "Hulth 2003. Data from the Inspec Database kindly supplied by The IET",
         english_sources.read_inspec,
     ),
+}
+
+# %% ../../nbs/source/benchmarks/index.ipynb #b28d530e
+BENCHMARKS |= {
     "kdd": Benchmark(
         "en",
         "Abstracts of the KDD conference, with their authors' keywords",

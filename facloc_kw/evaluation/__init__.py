@@ -32,7 +32,7 @@ class Run(NamedTuple):
     predictions: Phrases
     counts: np.ndarray
 
-
+# %% ../../nbs/source/evaluation/index.ipynb #40137f60
 @dataclass(repr=False)
 class Evaluation:
     "The scores of some systems on one gold set. It prints as its `table`."

@@ -150,7 +150,7 @@ def _rapid_tagged(lang: str, k: int, method: str) -> Single:
 
     return extract
 
-
+# %% ../../nbs/source/evaluation/peers.ipynb #24a73dc6
 def _rake(lang: str, k: int) -> Single:
     import rake_ja
 

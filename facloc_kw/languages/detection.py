@@ -129,7 +129,7 @@ def _in_characters(documents: Sequence[Document], counts: np.ndarray) -> list[st
         latin, kana = small + capitals, hiragana + katakana
         if not (native := kana + kanji) or foreign > native + latin / 3:
             continue
-        chinese = 4 * kana < kanji and _reads_as_chinese(opening(documents[at], _SAMPLE if kana else 300), kana)
+        chinese = 4 * kana < kanji and _reads_as_chinese(opening(documents[at], _SAMPLE if kana else 120), kana)
         doubtful = latin > native and latin > 12 * hiragana - 600
         if not (doubtful and _only_quotes(opening(documents[at]), latin, native, hiragana)):
             found[at] = "zh" if chinese else "ja"

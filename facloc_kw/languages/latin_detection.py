@@ -35,10 +35,12 @@ _ANY_GRAMMAR = frozenset(chain.from_iterable(_OWN_GRAMMAR.values()))
 
 
 def _plain_language(document: Document) -> str | None:
-    if len(words := _ANY_GRAMMAR.intersection(document.text[:600].split())) < 4:
-        return None
-    (second, _), (first, code) = sorted([(len(own & words), code) for code, own in _OWN_GRAMMAR.items()])[-2:]
-    return code if first >= 2 * second + 3 else None
+    for size in (400, 3000) if len(document.text) > 400 else (400,):
+        if len(words := _ANY_GRAMMAR.intersection(document.text[:size].split())) >= 3:
+            (second, _), (first, code) = sorted([(len(own & words), code) for code, own in _OWN_GRAMMAR.items()])[-2:]
+            if first >= 2 * second + 3:
+                return code
+    return None
 
 # %% ../../nbs/source/languages/latin_detection.ipynb #60e13a50
 _RIVALS = tuple("fr de es pt it nl sv da pl cs ro tr fi id vi".split())  # noqa: SIM905
@@ -65,7 +67,7 @@ def _in_latin_letters(counts: np.ndarray) -> list[int]:
 
 # %% ../../nbs/source/languages/latin_detection.ipynb #dcd5ca2c
 _FOREIGN = """le la les des du un une est et pas je de der das die und ist ich el los una es y con di il um uma da
-    em het een van bien bon très muy gut sehr"""
+    em het een van bien bon très muy gut sehr zu nicht kein keine trop muito molto troppo"""
 _FOREIGN_GRAMMAR = frozenset(_FOREIGN.split())
 _PLAINLY_ENGLISH = (240, 4), (600, 6)  # An opening this long, with this many different grammar words.
 _LEAD, _DOUBT = 350, 200
@@ -84,8 +86,8 @@ def _is_surely_english(words: list[str]) -> bool:
     return len(words) < 2 or 8 * (grammar - foreign) > len(words) + 4 or not foreign and 3 * known > 2 * len(words)
 
 
-def recognises_english(documents: Sequence[Document], counts: np.ndarray) -> np.ndarray:
-    "Which documents are English."
+def recognises_english(documents: Sequence[Document], counts: np.ndarray, others: Sequence[str] = _RIVALS) -> np.ndarray:
+    "Which documents are English, and in none of the `others`."
     found, doubtful = np.zeros(len(documents), bool), {}
     for at in _in_latin_letters(counts):
         text = documents[at].text
@@ -96,7 +98,7 @@ def recognises_english(documents: Sequence[Document], counts: np.ndarray) -> np.
             if not _is_surely_english(words := _words(documents[at])):
                 doubtful[at] = words
     if doubtful:
-        (english, *rivals), (known, *known_to_rivals) = _scores(list(doubtful.values()), ["en", *_RIVALS])
+        (english, *rivals), (known, *known_to_rivals) = _scores(list(doubtful.values()), ["en", *others])
         sizes = np.array([len(words) for words in doubtful.values()])
         unknown, accented = np.array([_unknown_to_english(words) for words in doubtful.values()]).T
         doubts = accented + (unknown > 0) * (np.max(known_to_rivals, axis=0) == sizes)
@@ -122,5 +124,5 @@ def recognises_by_words(code: str, documents: Sequence[Document], counts: np.nda
         totals[[other not in (code, *_READ) for other in codes]] -= _UNREAD_HANDICAP
         sizes = np.array([len(words) for words in doubtful.values()])
         if len(won := places[(totals.argmax(axis=0) == 0) & (5 * known[0] >= np.where(sizes < 8, sizes, 2 * sizes))]):
-            found[won] = ~recognises_english([documents[at] for at in won], counts[won])
+            found[won] = ~recognises_english([documents[at] for at in won], counts[won], [code])
     return found

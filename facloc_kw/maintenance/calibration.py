@@ -98,12 +98,12 @@ def materials(
             left_out = [number for source in without for number in drawn_from.get(source, [])]
             examples = _weighted(own.examples, part)
             tables.append(examples.where(~np.isin(examples.document, left_out)) if left_out else examples)
-            if not (part.domain or part.language and language != SHARED or left_out) and name == _source(name):
+            if not (part.domain or part.language or left_out) and name == _source(name):
                 judged.append(own)
     validation = [one for own in judged for one in own.validation]
     return TrainingData(Examples.join(tables), validation, [number for own in judged for number in own.held_out])
 
-
+# %% ../../nbs/source/maintenance/calibration.ipynb #d12a998f
 def fit_language(
     preset: str, language: str, folder: Path | None, without: Collection[str] = (), layout: Layout | None = None
 ) -> Weights:

@@ -15,7 +15,8 @@ from ..cli.registration import add_command
 from ..storage import whole_file
 
 # %% ../../nbs/source/maintenance/fitting_commands.ipynb #de119f8c
-_PARTS = ["ours", "peers", "transfer", "ablation", "solvers"]  # Named here so that --help need not load them.
+# Named here so that --help need not load them.
+_PARTS = ["ours", "peers", "transfer", "ablation", "solvers", "languages"]
 
 
 def _calibrate(args: argparse.Namespace) -> int:

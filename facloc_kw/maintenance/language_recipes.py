@@ -23,8 +23,8 @@ _BORROWED = {
 }
 
 
-def _abstracts(share: float, domain: int = 0) -> dict[str, Part]:
-    return {name: Part(share, domain, language=code) for code, name in OWN_SETS.items()}
+def _abstracts(share: float) -> dict[str, Part]:
+    return {name: Part(share, language=code) for code, name in OWN_SETS.items()}
 
 # %% ../../nbs/source/maintenance/language_recipes.ipynb #486f677d
 _WITH_WORDS = DEFAULT.schedule._replace(epochs=0, fewest_steps=3000)
@@ -43,11 +43,11 @@ LANGUAGE_RECIPES: dict[tuple[str, str], Recipe] = {
         parts={SHARED: _BORROWED | _abstracts(1.2)}, schedule=_without_words(_WITH_WORDS)
     ),
     ("tags", SHARED): TAGS._replace(
-        parts={SHARED: _TAG_SETS | _abstracts(0.7, domain=1)}, schedule=_without_words(TAGS.schedule)
+        parts={SHARED: _TAG_SETS | _abstracts(0.7)}, schedule=_without_words(TAGS.schedule)
     ),
     **{
         ("default", code): DEFAULT._replace(
-            parts={code: _BORROWED | _abstracts(0.5) | {name: Part(3 if code == "ko" else 6)}}, schedule=_WITH_WORDS
+            parts={code: _BORROWED | _abstracts(0.5) | {name: Part(2 if code == "ko" else 6)}}, schedule=_WITH_WORDS
         )
         for code, name in OWN_SETS.items()
     },

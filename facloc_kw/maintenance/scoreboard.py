@@ -22,6 +22,7 @@ from ..extractor import Extractor
 from ..learned.features import Layout
 from ..learned.model import Model
 from .calibration import fit_language
+from .language_scoreboard import languages
 from .recipes import OF_NOUN_PHRASES
 from .training_sets import read_records, sets_in
 
@@ -139,5 +140,5 @@ def solvers(_: Path | None) -> Iterator[Row]:
 
 
 PARTS: dict[str, Callable[[Path | None], Iterator[Row]]] = {
-    part.__name__: part for part in (ours, peers, transfer, ablation, solvers)
+    part.__name__: part for part in (ours, peers, transfer, ablation, solvers, languages)
 }

@@ -35,6 +35,7 @@ _JAPANESE = {"sklearn": 2, "rapid-position": None, "rapid-position-json": 3}
 CONTESTS: dict[str, tuple[str, int, int, Mapping[str, float | None]]] = {  # Language, k, documents and targets.
     "kaken": ("ja", 5, 500, _JAPANESE), "wikinews_ja": ("ja", 5, 250, _JAPANESE), "qiita": ("ja", 5, 150, _JAPANESE),
     "inspec": ("en", 10, 500, {"sklearn": 3, "sklearn-words": None, "yake-rust": 2, "rapid-position": None}),
+    "zh_csl": ("zh", 5, 400, {"jieba": 2}), "fr_taln": ("fr", 5, 400, {"yake-rust": 2}),
 }  # fmt: skip
 _ONE_DOCUMENT_IN = {"yake": 40, "yake-nouns": 20, "suzume": 60}
 

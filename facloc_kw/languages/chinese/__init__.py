@@ -24,5 +24,5 @@ def describe_chinese(text: Text, tagged: Tagged) -> Tokens:
 CHINESE = Language(
     "zh", "Chinese", recognises_chinese, tag_chinese, describe_chinese, respell=simplify,
     gap="", capitalises_sentences=False, modifier_first=True, denials="[不非无無未没沒]",
-    fonts=("Noto Sans CJK SC", "Source Han Sans SC", "PingFang SC", "Microsoft YaHei", "WenQuanYi Zen Hei"),
+    fonts=("Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "Hiragino Sans GB", "WenQuanYi Zen Hei"),
 )  # fmt: skip

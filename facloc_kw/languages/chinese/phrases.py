@@ -68,7 +68,8 @@ _LONGEST_TITLE = 8  # Words.
 def _is_predicate(text: Text, tokens: Tokens) -> np.ndarray:
     first, second = text.chars.take(tokens.start), text.chars.take(tokens.start + 1, mode="clip")
     denies = (first == ord("不")) & among(second, "太会能够是好大怎想")
-    return (tokens.end - tokens.start > 1) & (among(first, "很没挺") | denies)
+    compares = (first == ord("更")) & ~among(second, "新换改正衣替迭年")
+    return (tokens.end - tokens.start > 1) & (among(first, "很没挺") | denies | compares)
 
 
 def _keep_titles_whole(text: Text, tokens: Tokens, roles: np.ndarray, seams: np.ndarray) -> None:

@@ -79,7 +79,7 @@ def _singular_end(chars: np.ndarray, kind: np.ndarray, start: int, end: int, wor
         return end - 3, _Y
     return end - 1 - (_hisses(chars, end - 3) or before == chars[end - 4] == _S), 0
 
-
+# %% ../../../nbs/source/languages/english/variants.ipynb #389e9b03
 @kernel
 def _cut_endings(text: Text, tokens: Tokens, words: Table) -> None:
     chars, kind, tag = text.chars, text.kind, tokens.tag

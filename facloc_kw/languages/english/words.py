@@ -111,7 +111,7 @@ def listed_tag(chars: np.ndarray, kind: np.ndarray, start: int, end: int, table:
     row = find(table.keys, table.buckets, table.shift, key_of(word_hash(chars, kind, start, end)[0]))
     return table.values[row] if row >= 0 else _UNLISTED
 
-
+# %% ../../../nbs/source/languages/english/words.ipynb #abf42c82
 @kernel
 def _usual_tags(text: Text, tokens: Tokens, words: Table, endings: Table, out: np.ndarray) -> None:
     chars, kind, starts, ends, shapes, keys = text.chars, text.kind, tokens.start, tokens.end, tokens.tag, tokens.key

@@ -29,7 +29,7 @@ def _describe(lexicon: Lexicon, text: Text, tagged: Tagged) -> Tokens:
 # %% ../../../nbs/source/languages/european/index.ipynb #3ffd4acf
 def _mend(lexicon: Lexicon, line: str, following: str) -> int:
     if not line.endswith("-"):
-        return wraps.APART if lexicon.listed.keys().isdisjoint(line.lower().split()) else wraps.SPACED
+        return wraps.APART if lexicon.grammar_words.isdisjoint(line.lower().split()) else wraps.SPACED
     left, right = re.split(r"[^\w-]", line[:-1].lower())[-1], re.split(r"[^\w-]", following, maxsplit=1)[0]
     if not left or right in ("und", "oder"):
         return wraps.SPACED if following[0].islower() else wraps.APART

@@ -7,7 +7,7 @@ __all__ = ['Endings', 'Lexicon']
 
 # %% ../../../nbs/source/languages/european/lexicon.ipynb #13df4297
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 
 from .. import tokens as t
@@ -43,11 +43,19 @@ class Lexicon:
     elides: bool = False  # Whether an apostrophe ends a word, as in l'eau.
     capitalises_nouns: bool = False
 
+    def __getstate__(self) -> dict[str, object]:
+        return {one.name: getattr(self, one.name) for one in fields(self)}  # Without what was loaded since.
+
     @cached_property
     def listed(self) -> dict[str, int]:
         "The tag of each listed word."
         tags = {word: tag for tag, words in self.words.items() for word in words.split()}
         return dict.fromkeys(self.denials.split(), t.MODIFIER) | tags
+
+    @cached_property
+    def grammar_words(self) -> frozenset[str]:
+        "The listed words that can be no part of a term."
+        return frozenset(word for word, tag in self.listed.items() if not t.IN_TERM[tag])
 
     @cached_property
     def changes(self) -> tuple[Endings, Endings, Endings, Endings]:

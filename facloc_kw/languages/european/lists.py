@@ -50,7 +50,7 @@ FRENCH = Lexicon(
         eront>er erait>er eraient>er iront>ir irait>ir ira>ir ions>er iez>er aient>ir ait>ir aient>re ait>re d>dre""",
     participles="é>er ée>er i>ir u>re ue>re u>ir ue>ir",
     endings={
-        t.MODIFIER: "ment", t.NOUN: "tion sion ité ance ence isme age eur ure",
+        t.MODIFIER: "ment", t.NOUN: "tion sion ité ance ence isme age eur ure", t.VERB: "ait aient èrent",
         t.QUALITY: "ique al ale el elle if ive eux euse able ible aire ien ienne ante",
     },
     denials="pas non jamais rien guère peu sans aucun aucune",
@@ -65,9 +65,9 @@ PORTUGUESE = Lexicon(
             meus minhas seu sua seus suas nosso nossa nossos nossas cada todo toda todos todas outro outra outros
             outras algum alguma alguns algumas vários várias muitos muitas muita mesmo mesma qualquer nenhum nenhuma
             dois duas três""",
-        t.OF: "de do da dos das", t.TO: "em por",
+        t.OF: "de do da dos das", t.TO: "em por ao à",
         t.PARTICLE: """para pra com sem sobre entre até desde contra após durante sob através perto dentro além apesar
-            segundo no na nos nas ao aos à às pelo pela pelos pelas num numa neste nesta nesse nessa deste desta desse
+            segundo no na nos nas aos às pelo pela pelos pelas num numa neste nesta nesse nessa deste desta desse
             dessa""",
         t.AND: "e ou mas nem que porque pois porém quando como onde embora enquanto então",
         t.SUBJECT: "eu tu ele ela nós eles elas você vocês quem", t.OBJECT: "me te se lhe lhes lo la",
@@ -93,7 +93,7 @@ PORTUGUESE = Lexicon(
         arão>ar erá>er ia>er iam>er ia>ir iam>ir asse>ar""",
     participles="ado>ar ada>ar ido>er ida>er ido>ir ida>ir",
     endings={
-        t.MODIFIER: "mente", t.NOUN: "ção são dade mento agem ência ância ismo",
+        t.MODIFIER: "mente", t.NOUN: "ção são dade mento agem ência ância ismo", t.VERB: "ou aram eram iram",
         t.QUALITY: "ico ica al ivo iva oso osa vel ário ária ante ente",
     },
     denials="não nunca nada pouco sem nem nenhum nenhuma",
@@ -106,9 +106,9 @@ SPANISH = Lexicon(
         t.DETERMINER: """el la los las un una unos unas este esta estos estas ese esa esos esas aquel aquella mi mis tu
             tus su sus nuestro nuestra nuestros nuestras cada todo toda todos todas otro otra otros otras algún alguna
             algunos algunas varios varias muchos muchas mucha mismo misma cualquier ningún ninguna dos tres""",
-        t.OF: "de del", t.TO: "a en por",
+        t.OF: "de del", t.TO: "a al en por",
         t.PARTICLE: "para con sin sobre entre hasta desde contra tras durante según hacia ante mediante través cerca "
-        "dentro pesar al",
+        "dentro pesar",
         t.AND: "y e o u pero ni que porque pues aunque cuando como donde si sino mientras qué cómo",
         t.SUBJECT: "yo tú él ella nosotros ellos ellas usted ustedes quien", t.OBJECT: "me te se nos le les lo",
         t.PRONOUN: "eso esto ello algo alguien nadie cual cuales cuyo cuya uno mí",
@@ -131,11 +131,11 @@ SPANISH = Lexicon(
     plurals="s ces>z ones>ón enes>én anes>án eses>és es",
     verbs="""a>ar an>ar o>ar ó>ar é>ar amos>ar aron>ar aba>ar aban>ar ando>ar ar>ar arse>ar e>er en>er ió>er
         emos>er ieron>er iendo>er ía>er er>er e>ir en>ir ió>ir imos>ir ieron>ir iendo>ir ía>ir ir>ir ará>ar aría>ar
-        eré>er uye>uir arán>ar erá>er irá>ir ían>er ían>ir arlo>ar arla>ar arle>ar arnos>ar erlo>er erse>er irlo>ir
-        irse>ir""",
+        eré>er uye>uir í>ir í>er arán>ar erá>er irá>ir ían>er ían>ir arlo>ar arla>ar arle>ar arnos>ar erlo>er
+        erse>er irlo>ir irse>ir""",
     participles="ado>ar ada>ar ido>er ida>er ido>ir ida>ir",
     endings={
-        t.MODIFIER: "mente", t.NOUN: "ción sión dad miento aje encia ancia ismo",
+        t.MODIFIER: "mente", t.NOUN: "ción sión dad miento aje encia ancia ismo", t.VERB: "ó aron ieron",
         t.QUALITY: "ico ica al ivo iva oso osa ble ario aria ante ente",
     },
     denials="no nunca nada poco sin ni tampoco ningún ninguna",
@@ -181,9 +181,9 @@ ITALIAN = Lexicon(
         t.DETERMINER: """il lo la l i gli le un uno una questo questa questi queste quest quel quello quella quei quelle
             mio mia miei suo sua suoi sue nostro nostra nostri loro ogni tutto tutta tutti tutte altro altra altri altre
             alcuni alcune qualche molti molte molta stesso stessa nessun nessuna due tre""",
-        t.OF: "di d del dello della dell dei degli delle", t.TO: "a ad da in",
+        t.OF: "di d del dello della dell dei degli delle", t.TO: "a ad al alla da in",
         t.PARTICLE: """per con su tra fra senza dopo durante verso contro sotto sopra presso attraverso fino vicino
-            nonostante secondo al allo alla all ai agli alle dal dallo dalla dall dai dagli dalle nel nello nella nell
+            nonostante secondo allo all ai agli alle dal dallo dalla dall dai dagli dalle nel nello nella nell
             nei negli nelle sul sullo sulla sull sui sugli sulle""",
         t.AND: "e ed o ma però perché se quando come dove mentre quindi né oppure poiché",
         t.SUBJECT: "io tu lui lei noi voi chi", t.OBJECT: "mi ti si ci vi ne c",
@@ -208,7 +208,7 @@ ITALIAN = Lexicon(
         uce>urre ucono>urre one>orre eranno>are evano>ere ivano>ire arlo>are arla>are ersi>ere irsi>ire""",
     participles="ato>are ata>are ate>are uto>ere uta>ere ito>ire ita>ire",
     endings={
-        t.MODIFIER: "mente", t.NOUN: "zione sione tà mento aggio enza anza ismo",
+        t.MODIFIER: "mente", t.NOUN: "zione sione tà mento aggio enza anza ismo", t.VERB: "ò iamo arono",
         t.QUALITY: "ico ica ale ivo iva oso osa bile ario aria ante ente issimo issima",
     },
     denials="non mai niente nulla poco senza né nessun nessuna",

@@ -54,6 +54,7 @@ def _grammar(lexicon: Lexicon) -> Grammar:
         "opening": "( [ {",
         "closing": ") ] }",
         "denial": lexicon.denials,
+        "non": " ".join(word for word in lexicon.denials.split() if word in ("non", "no", "não")),
         "article": " ".join(word for word in lexicon.words.get(t.DETERMINER, "").split() if word in _ARTICLES),
         "degree": " ".join(word for word in lexicon.words.get(t.MODIFIER, "").split() if word in _DEGREES),
     }

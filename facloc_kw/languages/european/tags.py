@@ -30,11 +30,12 @@ def _romance_tag(word: str, base: str, lexicon: Lexicon) -> int:
         return t.PARTICIPLE
     if word not in zipf and base.endswith(("é", "ée", "ado", "ada", "ato", "ata")) and by_ending is None:
         return t.PARTICIPLE
-    if by_ending != t.NOUN and any(map(zipf.__contains__, verbs.changed(unaccented(word)))):
+    infinitives = *verbs.changed(word), *verbs.changed(unaccented(word))
+    if by_ending == t.VERB or by_ending != t.NOUN and any(map(zipf.__contains__, infinitives)):
         if not _has_both_numbers(word, base, lexicon):
             return t.VERB
         if base == word or not _has_both_numbers(base, base, lexicon):
-            return t.QUALITY if by_ending else t.VERBAL
+            return t.QUALITY if by_ending == t.QUALITY else t.VERBAL
     return t.QUALITY if by_ending == t.QUALITY else t.NOUN if base == word else t.PLURAL
 
 # %% ../../../nbs/source/languages/european/tags.ipynb #32119c63
@@ -51,7 +52,8 @@ def _german_tag(word: str, lexicon: Lexicon) -> int:
 def analyse(word: str, lexicon: Lexicon) -> tuple[int, str]:
     "The usual tag of a word in lower case, and its singular."
     front, hyphen, last = word.rpartition("-")
-    if (tag := lexicon.listed.get(word)) is not None and not t.IN_TERM[tag] or not last.isalpha():
+    tag = lexicon.listed.get(word)
+    if word in lexicon.grammar_words or not last.isalpha():
         return t.NOUN if tag is None else tag, word
     base = singular(last, lexicon)
     if hyphen and tag is None:  # A pronoun may hang on a verb: peut-on, trata-se.
@@ -66,9 +68,10 @@ def analyse(word: str, lexicon: Lexicon) -> tuple[int, str]:
 ROMANCE = """
     $denial [ADJECTIVE] -> MODIFIER
     $denial MODIFIER [ADJECTIVE] -> MODIFIER
-    IS_NOUN ['non|'no|'não] PARTICIPLE|QUALITY|PLURAL|NOUN -> PREFIX  # apprentissage non supervisé
+    IS_NOUN [$non] PARTICIPLE|QUALITY|PLURAL|NOUN -> PREFIX  # apprentissage non supervisé
     OF|TO [DETERMINER+$article] -> LINK
     !STOP|QUOTE|COMMA|OPEN [IS_NOUN|VERB|PARTICIPLE+capital+!ends_capital] -> PROPER
+    OF|TO|PARTICLE [TOPIC+capital] capital -> PROPER  # São Paulo
     SUBJECT|OBJECT [VERBAL|PARTICIPLE|NOUN|PLURAL|QUALITY] -> VERB
     SUBJECT DETERMINER [VERBAL|VERB] -> VERB  # nous les comparons
     $denial [VERBAL] -> VERB
@@ -80,14 +83,16 @@ ROMANCE = """
     DETERMINER|OF|PARTICLE [VERBAL] -> NOUN
     DETERMINER ADJECTIVE [VERBAL|VERB|PARTICIPLE] -> NOUN
     !IN_PHRASE ADJECTIVE [VERBAL|PARTICIPLE] -> NOUN
-    OF [PARTICIPLE] -> NOUN
+    OF|TO|PARTICLE [PARTICIPLE] -> NOUN
     STOP [PARTICIPLE] OF|ADJECTIVE|QUALITY -> NOUN
     STOP [VERB] ADJECTIVE|QUALITY|STOP -> NOUN
     IS_NOUN|ADJECTIVE|PARTICIPLE|PRONOUN|AND [VERBAL] DETERMINER|AND|MODIFIER|VERB|NUMBER -> VERB
+    STOP|COMMA [VERBAL] DETERMINER -> VERB
     IS_NOUN|ADJECTIVE|PARTICIPLE|PRONOUN [VERBAL] OF|TO|PARTICLE -> VERB
     NOUN|PLURAL|PROPER|PRONOUN|AND [NOUN+small] DETERMINER -> VERB
     IS_NOUN|PARTICIPLE [QUALITY] -> ADJECTIVE
     NOUN|PLURAL [NOUN|PLURAL+small] -> ADJECTIVE
+    IS_NOUN QUALITY|PARTICIPLE [NOUN|PLURAL+small] -> ADJECTIVE
 """
 
 # %% ../../../nbs/source/languages/european/tags.ipynb #4a9cd669

@@ -22,7 +22,7 @@ def singular(word: str, lexicon: Lexicon) -> str:
     if not (forms := list(lexicon.changes[0].changed(word))):
         return word
     best, own = max(forms, key=lambda form: zipf.get(form, 0)), zipf.get(word, 0)
-    if best in zipf and best not in lexicon.listed:
+    if best in zipf and best not in lexicon.grammar_words:
         # Where a vowel changes, as in Italian, the word may be a singular itself: sale is "salt" as well as "halls".
         return best if zipf[best] >= own - (0 if word[-1] == "e" else _RARER_SINGULAR) or word[-1] == "s" else word
     return word if own or word[-1] == "e" else forms[0]
@@ -42,7 +42,7 @@ def _uninflected(word: str, lexicon: Lexicon) -> str:
             continue  # A Fahrer is no plural of fahr.
         for base in form, form.translate(_UMLAUTS) if ending in ("e", "er") else form:
             least = zipf[word] - (30 if ending == "e" else _RARER_SINGULAR)
-            if zipf.get(base, 0) >= least and base not in lexicon.listed:
+            if zipf.get(base, 0) >= least and base not in lexicon.grammar_words:
                 return _uninflected(base, lexicon)
     return word
 
