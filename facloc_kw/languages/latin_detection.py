@@ -86,7 +86,9 @@ def _is_surely_english(words: list[str]) -> bool:
     return len(words) < 2 or 8 * (grammar - foreign) > len(words) + 4 or not foreign and 3 * known > 2 * len(words)
 
 
-def recognises_english(documents: Sequence[Document], counts: np.ndarray, others: Sequence[str] = _RIVALS) -> np.ndarray:
+def recognises_english(
+    documents: Sequence[Document], counts: np.ndarray, others: Sequence[str] = _RIVALS
+) -> np.ndarray:
     "Which documents are English, and in none of the `others`."
     found, doubtful = np.zeros(len(documents), bool), {}
     for at in _in_latin_letters(counts):
