@@ -210,9 +210,9 @@ def _branch_and_bound(
     least: int,
     most: int,
     work: int,
+    best: float,
 ) -> tuple[float, float]:
     order, top, profit, everyone = space.order, space.top, space.profit, stop
-    best = _greedy(opening, links, space, chosen, start, opened, stop, least, most)
     links_each = 2 + (links.rows[order[stop - 1] + 1] - links.rows[start]) // (stop - start)
     bound, depth, listed, rounds = np.inf, 0, wide(0), _ROOT_ROUNDS
     while True:
@@ -300,29 +300,42 @@ def _threshold(opening: np.ndarray, state: np.ndarray, space: Workspace, start: 
 
 # %% ../../nbs/source/solver/search.ipynb #a675de44
 @kernel
-def search_all(programs: Programs, space: Workspace, pending: np.ndarray, work: int, out: Solutions) -> None:
-    "Solve each program that the search can, within `work` steps for each."
+def _start_all(programs: Programs, space: Workspace, ends: np.ndarray, out: Solutions) -> None:
     bounds, opening, links, state, least, most, _ = programs
-    rows, target, gain = links
-    chosen, assignment, earned, objective, bound = out
-    order = space.order
     for program in range(len(least)):
         start, end = bounds[program], bounds[program + 1]
         if not most[program]:
             continue
         if not _survey(opening, links, space, start, end):
-            bound[program] = np.nan
+            out.bound[program] = np.nan
             continue
         opened = stop = start
         threshold = _threshold(opening, state, space, start, end, most[program])
         for wanted in (FORCED, FREE):
             opened = stop
             for i in range(start, end):
-                order[stop] = i
+                space.order[stop] = i
                 stop += (state[i] == wanted) & ((wanted == FORCED) | (space.at_most[i] >= threshold))
-        objective[program], bound[program] = _branch_and_bound(
-            opening, links, space, chosen, pending, start, opened, stop, least[program], most[program], work
+        ends[program, 0], ends[program, 1] = opened, stop
+        out.objective[program] = _greedy(
+            opening, links, space, out.chosen, start, opened, stop, least[program], most[program]
         )
+
+# %% ../../nbs/source/solver/search.ipynb #c621a6d6
+@kernel
+def _finish_all(
+    programs: Programs, space: Workspace, ends: np.ndarray, pending: np.ndarray, work: int, out: Solutions
+) -> None:
+    bounds, opening, links, _, least, most, _ = programs
+    (rows, target, gain), (chosen, assignment, earned, objective, bound) = links, out
+    for program in range(len(least)):
+        start, end, opened, stop = bounds[program], bounds[program + 1], ends[program, 0], ends[program, 1]
+        if not stop:  # The program needs no search, or is left to the MIP.
+            continue
+        objective[program], bound[program] = _branch_and_bound(
+            opening, links, space, chosen, pending, start, opened, stop,
+            least[program], most[program], work, objective[program],
+        )  # fmt: skip
         for i in range(start, end):
             if chosen[i]:
                 assignment[i] = i
@@ -330,3 +343,9 @@ def search_all(programs: Programs, space: Workspace, pending: np.ndarray, work: 
                     j = target[link]
                     if j == i or ((j >= end or not chosen[j]) and gain[link] > earned[j]):
                         assignment[j], earned[j] = i, gain[link]
+
+
+def search_all(programs: Programs, space: Workspace, pending: np.ndarray, work: int, out: Solutions) -> None:
+    "Solve each program that the search can, within `work` steps for each."
+    _start_all(programs, space, ends := np.zeros((len(programs.least), 2), np.int64), out)
+    _finish_all(programs, space, ends, pending, work, out)
