@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from textwrap import fill, indent
 
 import numpy as np
 import pytest
@@ -22,7 +23,7 @@ ODD = "燃料電池(FC)の\n起動時間 ﾌﾟﾘﾝﾀｰ 𠮷😀 「猫が�
 
 def samples():
     "Some bundled texts of each language, and seeded jumbles of them."
-    rng, texts = random.Random(0), [ABSTRACT, TRANSLATION, ODD]
+    rng, texts = random.Random(0), [ABSTRACT, TRANSLATION, ODD, fill(ABSTRACT, 30), indent(fill(TRANSLATION, 50), "> ")]
     for path in sorted((Path(facloc_kw.__file__).parent / "data").glob("*.jsonl")):
         records = map(json.loads, rng.sample(lines := path.read_bytes().splitlines(), min(3, len(lines))))
         texts += [record["text"][:300] for record in records if "text" in record]

@@ -7,101 +7,158 @@ __all__ = ['APART', 'JOINED', 'SPACED', 'UNHYPHENATED', 'DOUBTFUL', 'Mender', 'u
 
 # %% ../../nbs/source/languages/wraps.ipynb #416a0d14
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..characters import DIGIT, DROPPED, HIRAGANA, KANJI, KATAKANA, LOWER, UPPER
+from ..compiled import kernel, step, wide
 from ..hashing import HYPHEN
-from .lines import BLANK, Page, among, is_latin
+from .lines import BLANK, NEAR, Page, is_latin, page_of
 
 # %% ../../nbs/source/languages/wraps.ipynb #882894e7
 APART, JOINED, SPACED, UNHYPHENATED, DOUBTFUL = range(5)
 _LONGEST_LINE = 130  # Columns. No printer or mail program makes a longer one.
 
 
-def _spaced_verdicts(page: Page) -> np.ndarray:
-    possible, small = page.plain & (page.width <= _LONGEST_LINE), page.right == LOWER
-    carries_on = possible & small & (page.width >= 25) & (page.lines.blanks > 0)
-    full = (page.width + page.next(page.lines.first_word) >= page.margin) & (page.margin >= 25)
-    full &= (page.lines.blanks > 2) | (2 * page.total(carries_on) > page.total(page.open))
-    wrapped = carries_on | possible & (full & (page.total(carries_on) > 0) | (page.right == UPPER) & (page.size >= 60))
-    hyphenated = page.open & (page.before == HYPHEN) & (page.right >= DIGIT) & (page.size > 1)
-    short = possible & small & ((page.lines.blanks > 0) | page.next(wrapped, -1))
-    return np.select([hyphenated, wrapped, short], [DOUBTFUL, SPACED, DOUBTFUL], APART)
+@step
+def _carries_on(line: Any) -> bool:
+    return line.plain & (25 <= line.width <= _LONGEST_LINE) & (line.right == LOWER) & (line.blanks > 0)
+
+
+@kernel
+def _judge_spaced(lines: np.ndarray, parts: np.ndarray) -> None:
+    for part in range(len(parts)):
+        top, stop, carried, opened = parts[part, 0], parts[part, 1], 0, 0
+        for at in range(top, stop):
+            carried, opened = carried + _carries_on(lines[at]), opened + lines[at].open
+        for at in range(top, top if parts[part, 2] else stop):
+            line = lines[at]
+            possible = line.plain & (line.width <= _LONGEST_LINE)
+            full = (line.width + lines[at + 1].first_word >= line.margin) & (line.margin >= 25)
+            full &= (line.blanks > 2) | (2 * carried > opened)
+            line.wrapped = _carries_on(line) | possible & (full & (carried > 0) | (line.right == UPPER) & (line.size >= 60))
+            hyphenated = line.open & (line.before == HYPHEN) & (line.right >= DIGIT) & (line.size > 1)
+            short = possible & (line.right == LOWER) & ((line.blanks > 0) | lines[at - 1].wrapped)
+            line.verdict = DOUBTFUL if hyphenated else SPACED if line.wrapped else DOUBTFUL if short else APART
 
 # %% ../../nbs/source/languages/wraps.ipynb #5af19873
-class _Layout(NamedTuple):
-    slack: np.ndarray
-    fitted: np.ndarray  # Of a width that a program might wrap to.
-    exact: np.ndarray
-    ends_sentence: np.ndarray
-    prose: np.ndarray
-    regular: np.ndarray
-    indents: np.ndarray  # The next line is indented further, and not because this one started an item.
+class _Totals(NamedTuple):
+    "How many of a part's lines are exactly at the margin, and are followed by an item; and its full stops."
+
+    exact: int
+    marked: int
+    stops: int
 
 
-def _layout(page: Page) -> _Layout:
-    lines = page.lines
-    slack = np.minimum(page.margin - page.width, (page.near(lines.columns).max(axis=0) - lines.columns) // 2)
-    fitted = page.open & (page.width <= 80) & (lines.columns >= 16)
-    exact, ends_sentence = fitted & (slack == 0), among(page.before, "。．！？")
-    has_grammar = (page.total(lines.stops) > 0) | (5 * page.total(lines.hiragana) > page.total(page.size))
-    in_block = page.near(fitted & (slack <= 2), 0, 3).all(axis=0)
-    prose = page.near(lines.stops, -1, 3).any(axis=0) | in_block & has_grammar
-    regular = prose & (page.total(exact & ~ends_sentence) >= 2) & ((lines.columns >= 30) | (page.total(exact) >= 3))
-    regular &= 2 * page.total(fitted & (slack <= 1)) >= page.total(page.open)
-    indents = (page.next(page.indent) > page.indent) & ~page.next(page.marked, -1)
-    return _Layout(slack, fitted, exact, ends_sentence, prose, regular, indents)
+_SENTENCE_ENDS = tuple(map(ord, "。．！？"))
+
+
+@step
+def _lay_out(lines: np.ndarray, top: int, stop: int) -> _Totals:
+    exact = exact_inside = nearly = opened = marked = stops = hiragana = size = 0
+    for at in range(top, stop):
+        line, columns = lines[at], 0
+        for near in range(at - NEAR, at + NEAR + 1):
+            columns = max(columns, lines[near].columns)
+        line.slack = min(line.margin - line.width, (columns - line.columns) // 2)
+        line.fitted = line.open & (line.width <= 80) & (line.columns >= 16)  # Of a width that a program might wrap to.
+        line.ends_sentence, is_exact = line.before in _SENTENCE_ENDS, line.fitted & (line.slack == 0)
+        leeway = 2 + 12 * ((line.after < 128) & (line.hiragana > 0))
+        line.full = line.fitted & (line.columns >= 30) & (line.slack <= leeway)
+        exact, exact_inside = exact + is_exact, exact_inside + (is_exact & (not line.ends_sentence))
+        nearly, opened, marked = nearly + (line.fitted & (line.slack <= 1)), opened + line.open, marked + line.marked
+        stops, hiragana, size = stops + line.stops, hiragana + line.hiragana, size + line.size
+    for at in range(top, stop):
+        line, in_block, has_stop = lines[at], (stops > 0) | (5 * hiragana > size), lines[at - 1].stops > 0
+        for near in range(at, at + NEAR + 1):
+            in_block &= lines[near].fitted & (lines[near].slack <= 2)
+            has_stop |= lines[near].stops > 0
+        line.prose = has_stop | in_block
+        line.regular = line.prose & (exact_inside >= 2) & ((line.columns >= 30) | (exact >= 3)) & (2 * nearly >= opened)
+    return _Totals(exact, marked, stops)
 
 # %% ../../nbs/source/languages/wraps.ipynb #4b9d59bb
-def _is_wrapped(page: Page, layout: _Layout) -> np.ndarray:
-    lines, (slack, fitted, exact, ends_sentence, prose, regular, indents) = page.lines, layout
-    by_rule = regular & fitted & (slack <= 1) & (page.plain | (page.total(page.marked) <= 2))
-    full = fitted & (lines.columns >= 30) & (slack <= 2 + 12 * ((page.after < 128) & (lines.hiragana > 0)))
-    company = np.where(lines.stops, page.near(full).sum(axis=0), page.near(full & ~ends_sentence).sum(axis=0)) > 1
-    long_prose = (lines.columns >= 56) & (lines.hiragana >= 3) & (page.next(lines.stops) > 0)
-    by_margin = full & prose & ~indents & (company | long_prose)
-    by_hyphen = (page.before == HYPHEN) & (page.size > 1) & (page.total(exact) >= 2) & (page.right >= DIGIT)
-    unfinished, continues = among(page.before, "、，（「,"), among(page.after, "、。，」）ーッャュョっゃゅょをん")
-    return by_rule | page.plain & (by_margin | by_hyphen | unfinished) | page.open & continues
+_NEVER_LAST, _NEVER_FIRST = tuple(map(ord, "、，（「,")), tuple(map(ord, "、。，」）ーッャュョっゃゅょをん"))
+
+
+@step
+def _indents(lines: np.ndarray, at: int) -> bool:
+    "Whether the next line is indented further, and not because this one started an item."
+    return (lines[at + 1].indent > lines[at].indent) & (not lines[at - 1].marked)
+
+
+@step
+def _is_wrapped(lines: np.ndarray, at: int, totals: _Totals) -> bool:
+    line, company = lines[at], 0
+    for near in range(at - NEAR, at + NEAR + 1):
+        company += lines[near].full & ((line.stops > 0) | (not lines[near].ends_sentence))
+    by_rule = line.regular & line.fitted & (line.slack <= 1) & (line.plain | (totals.marked <= 2))
+    long_prose = (line.columns >= 56) & (line.hiragana >= 3) & (lines[at + 1].stops > 0)
+    by_margin = line.full & line.prose & (not _indents(lines, at)) & ((company > 1) | long_prose)
+    by_hyphen = (line.before == HYPHEN) & (line.size > 1) & (totals.exact >= 2) & (line.right >= DIGIT)
+    unfinished, continues = line.before in _NEVER_LAST, line.after in _NEVER_FIRST
+    return by_rule | line.plain & (by_margin | by_hyphen | unfinished) | line.open & continues
 
 # %% ../../nbs/source/languages/wraps.ipynb #3dbf2b3d
-def _is_wrapped_at_blank(page: Page, layout: _Layout, wrapped: np.ndarray) -> np.ndarray:
-    lines, unfinished = page.lines, ~layout.ends_sentence
-    has_margin = (page.total(layout.exact) >= 2) & (page.margin <= _LONGEST_LINE // 2) & (page.total(lines.stops) > 0)
-    no_room = page.width + page.next(lines.first_word) >= page.margin - 1
-    beside_latin = is_latin(page.left) | is_latin(page.right) | (lines.blanks > 0) | among(page.before, "-)")
-    in_paragraph = ~layout.indents & page.next(wrapped & unfinished, -1) | beside_latin & layout.regular
-    return page.plain & ~wrapped & unfinished & has_margin & no_room & in_paragraph
+_BRACKET, _COMMA = map(ord, "),")
+
+
+@step
+def _is_wrapped_at_blank(lines: np.ndarray, at: int, totals: _Totals) -> bool:
+    line, previous = lines[at], lines[at - 1]
+    has_margin = (totals.exact >= 2) & (line.margin <= _LONGEST_LINE // 2) & (totals.stops > 0)
+    no_room = line.width + lines[at + 1].first_word >= line.margin - 1
+    beside_latin = is_latin(wide(line.left)) | is_latin(wide(line.right)) | (line.blanks > 0)
+    beside_latin |= (line.before == HYPHEN) | (line.before == _BRACKET)
+    goes_on = previous.wrapped & (not previous.ends_sentence) & (not _indents(lines, at))
+    unexplained = line.plain & (not line.wrapped) & (not line.ends_sentence)
+    return unexplained & has_margin & no_room & (goes_on | beside_latin & line.regular)
 
 # %% ../../nbs/source/languages/wraps.ipynb #e85577f6
-def _unspaced_verdicts(page: Page) -> np.ndarray:
-    layout, left, right = _layout(page), page.left, page.right
-    wrapped, short = _is_wrapped(page, layout), layout.slack > 0
-    at_blank = _is_wrapped_at_blank(page, layout, wrapped)
-    two_words = is_latin(left) & is_latin(right) & (short | (left == LOWER) & (right == UPPER))
-    spaced = (wrapped & (two_words | (page.before == ord(",")) & short) | at_blank) & (page.before != HYPHEN)
-    letters = (np.minimum(left, right) >= HIRAGANA) & (np.maximum(left, right) <= KANJI)
-    doubtful = page.plain & letters & layout.prose & (page.next(page.width) <= 60)
-    doubtful &= (page.lines.hiragana > 0) | (left == KATAKANA)
-    return np.select([spaced, wrapped | at_blank, doubtful], [SPACED, JOINED, DOUBTFUL], APART)
+@kernel
+def _judge_unspaced(lines: np.ndarray, parts: np.ndarray) -> None:
+    for part in range(len(parts)):
+        if not parts[part, 2]:
+            continue
+        totals = _lay_out(lines, parts[part, 0], parts[part, 1])
+        for at in range(parts[part, 0], parts[part, 1]):
+            line = lines[at]
+            left, right, short = wide(line.left), wide(line.right), line.slack > 0
+            line.wrapped = _is_wrapped(lines, at, totals)
+            at_blank = _is_wrapped_at_blank(lines, at, totals)
+            two_words = is_latin(left) & is_latin(right) & (short | (left == LOWER) & (right == UPPER))
+            spaced = (line.wrapped & (two_words | (line.before == _COMMA) & short) | at_blank) & (line.before != HYPHEN)
+            letters = (min(left, right) >= HIRAGANA) & (max(left, right) <= KANJI)
+            doubtful = line.plain & letters & line.prose & (lines[at + 1].width <= 60)
+            doubtful &= (line.hiragana > 0) | (left == KATAKANA)
+            line.verdict = SPACED if spaced else JOINED if line.wrapped | at_blank else DOUBTFUL if doubtful else APART
 
 # %% ../../nbs/source/languages/wraps.ipynb #4468af16
 Mender = Callable[[str, str], int]
 
 
-def _mend(codes: np.ndarray, page: Page, verdicts: np.ndarray) -> None:
-    lines, at = page.lines, verdicts.nonzero()[0]
-    indent = page.indent
-    own_blank = (page.next(indent) == 1) & (page.near(indent > 0).sum(axis=0) <= 2) & (page.next(lines.quoting) == 0)
-    own_blank |= (page.next(indent) == indent + 1) & (page.next(indent, 2) <= indent) & (indent > 1) & ~page.marked
-    own_blank |= (codes[lines.last] == BLANK) & (page.width + 1 == page.margin)
-    quoted = ((lines.quoting > 0) & (page.total(verdicts) > 0)).nonzero()[0]
-    begin = np.concatenate([lines.last[at] - (verdicts[at] == UNHYPHENATED), lines.start[quoted]])
-    sizes = lines.first[np.concatenate([at + 1, quoted])] - begin
-    codes[np.repeat(begin - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())] = DROPPED
-    codes[lines.stop[(verdicts == SPACED) | (verdicts == JOINED) & own_blank & (page.before != HYPHEN)]] = BLANK
+@kernel
+def _mend(codes: np.ndarray, page: Page) -> None:
+    lines, parts = page
+    for part in range(len(parts)):
+        wraps = 0
+        for at in range(parts[part, 0], parts[part, 1]):
+            wraps += lines[at].verdict
+        for at in range(parts[part, 0], parts[part, 1] if wraps else 0):
+            line, following, indented = lines[at], lines[at + 1], 0
+            for near in range(at - NEAR, at + NEAR + 1):
+                indented += lines[near].indent > 0
+            own_blank = (following.indent == 1) & (indented <= 2) & (following.quoting == 0)
+            one_more = (following.indent == line.indent + 1) & (lines[at + 2].indent <= line.indent)
+            own_blank |= one_more & (line.indent > 1) & (not line.marked)
+            own_blank |= (codes[line.last] == BLANK) & (line.width + 1 == line.margin)
+            for place in range(line.start, line.first if line.quoting else 0):
+                codes[place] = DROPPED
+            for place in range(line.last - (line.verdict == UNHYPHENATED), following.first if line.verdict else 0):
+                codes[place] = DROPPED
+            if line.verdict == SPACED or (line.verdict == JOINED and own_blank and line.before != HYPHEN):
+                codes[line.stop] = BLANK
 
 # %% ../../nbs/source/languages/wraps.ipynb #a8c2faaa
 def unwrap(string: str, codes: np.ndarray, ends: np.ndarray, menders: Mapping[str, Mender]) -> None:
@@ -109,18 +166,17 @@ def unwrap(string: str, codes: np.ndarray, ends: np.ndarray, menders: Mapping[st
 
     `menders` judge doubtful breaks from the two lines; there is one for each kind of gap between words, " " and "".
     """
-    page = Page(codes, ends)
-    lines = page.lines
-    unspaced = page.total(lines.columns - page.width) > page.total(lines.blanks)
-    verdicts = np.zeros(len(lines.stop), int)
-    for which, judge in (unspaced, _unspaced_verdicts), (~unspaced, _spaced_verdicts):
-        if (which & page.open).any():
-            verdicts[which] = judge(page)[which]
-    at = (verdicts == DOUBTFUL).nonzero()[0]
-    doubts = unspaced[at], lines.first[at], lines.last[at], lines.first[at + 1], lines.last[at + 1]
-    verdicts[at] = [
-        menders["" if tight else " "](string[a:b], string[c:d])
-        for tight, a, b, c, d in zip(*(column.tolist() for column in doubts), strict=True)
-    ]
-    if verdicts.any():
-        _mend(codes, page, verdicts)
+    lines, parts = page = page_of(codes, ends)
+    for unspaced in set(parts[:, 2].tolist()):
+        (_judge_unspaced if unspaced else _judge_spaced)(lines, parts)
+    verdicts = lines["verdict"]
+    if not np.count_nonzero(verdicts):
+        return
+    if len(at := (verdicts == DOUBTFUL).nonzero()[0]):
+        first, last = lines["first"], lines["last"]
+        doubts = parts[parts[:, 1].searchsorted(at), 2], first[at], last[at], first[at + 1], last[at + 1]
+        verdicts[at] = [
+            menders["" if unspaced else " "](string[a:b], string[c:d])
+            for unspaced, a, b, c, d in zip(*(column.tolist() for column in doubts), strict=True)
+        ]
+    _mend(codes, page)
