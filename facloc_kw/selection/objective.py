@@ -40,9 +40,9 @@ def output_gains(analysis: Analysis, relations: Relations, settings: Settings) -
         return np.concatenate([called(function, one, "output_gain", 1) for one in gather_evidence(analysis, corpus)])
     facts, weights = Facts(analysis, corpus, relations), settings.weights(analysis.language.code)
     gains = probabilities(features_of(facts, weights.layout), weights)
-    if discount := settings.stages.discount:
-        return to_full_names(facts, gains) * discount(facts) * relevance(facts)
-    return gains
+    if not settings.stages.units.other_finder:  # The candidates are noun phrases.
+        gains = to_full_names(facts, gains) * relevance(facts)
+    return gains * discount(facts) if (discount := settings.stages.discount) else gains
 
 # %% ../../nbs/source/selection/objective.ipynb #5844763b
 class Posed(NamedTuple):

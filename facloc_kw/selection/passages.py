@@ -88,7 +88,9 @@ def demands(mentions: Mentions, passages: Passages, k: int, demand: Demand) -> n
     repetition = np.bincount(mentions.passage, emphasis * mentions.share * (1 - 0.9 / mentions.count), n)
     portion = (passages.stop - passages.start) * repetition
     portion /= np.maximum(np.bincount(document, portion), 1e-300)[document]
+    diversity = 1 - np.bincount(document, portion**2)
     total = np.minimum(np.bincount(document), k) * np.bincount(document, portion * distinctness) ** demand.power
+    total *= diversity**2
     return demand.full * total[document] * portion
 
 # %% ../../nbs/source/selection/passages.ipynb #762b0bd2

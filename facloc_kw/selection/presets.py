@@ -56,7 +56,7 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "default": Preset(discount=particularity, demand=Demand(4, 2)),
+    "default": Preset(discount=particularity, demand=Demand(9, 3)),
     "paper": Preset(
         Units(sub_phrases=False), lambda _: Relations(), paper_keys, 1, OUTPUT_GAINS["tf_idf_pi"], cooccurrence
     ),
@@ -67,5 +67,5 @@ PRESETS = {
         limited_units=Units(other_finder=Finder(find_with_parts, opinion_identities)),
         languages=tuple(READERS),
     ),
-    "tags": Preset(discount=particularity_of_tags, demand=Demand(2, 14), spells_alike=True, learns_tags=True),
+    "tags": Preset(discount=particularity_of_tags, demand=Demand(4, 14), spells_alike=True, learns_tags=True),
 }
