@@ -112,8 +112,8 @@ def lambda_figure(results: Results, setting: str) -> Figure:
     "F against λ with 95% intervals: the paper's Figure 1 for the setting `Paper`, and its Figure 2 for `News`."
     names = _benchmarks_in(results, setting)
     curves = results.scores.assign(λ=results.scores.system.map(LAMBDAS)).dropna()
-    with sns.axes_style("whitegrid"):
-        figure = Figure(figsize=(1.9 + 3.6 * len(names), 3.3), dpi=90, layout="constrained")
+    with sns.axes_style("whitegrid"), sns.plotting_context("notebook"):
+        figure = Figure(figsize=(max(5.6, 2.8 * len(names)), 4), dpi=110, layout="constrained")
         panels = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
         for name, axes in zip(names, panels, strict=True):
             for k, colour, marker in zip(KS, sns.color_palette("colorblind"), "os", strict=False):
@@ -124,7 +124,7 @@ def lambda_figure(results: Results, setting: str) -> Figure:
                 axes.plot([0, 0.5], theirs, f"{marker}:", color=colour, mfc="white", label=f"k={k}, {_THEIRS}")
             axes.set_title(name)
         panels[0].set_ylim(bottom=0)
-        figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
+        figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
     return figure
 
 

@@ -93,7 +93,7 @@ def test_the_first_cell_holds_only_a_title_and_a_question(path):
 def test_a_folded_cell_opens_with_its_label(path):
     for cell in code_cells(read(path)):
         if cell.metadata.get("jupyter", {}).get("source_hidden"):
-            assert re.match(r"# \w", cell.source), cell.source
+            assert re.match(r"(#\| fig-alt: .*\n)?# \w", cell.source), cell.source
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name)

@@ -23,10 +23,12 @@ _LISTS = {
     "aspect": "stop stops stopped start starts started keep keeps kept began begin begins try tried",
     "light": """making getting having taking doing giving going being looking trying putting keeping adding providing
         finding creating seeing considering applying changing showing leaving allowing""",
+    "title": "dr mr mrs ms prof",
     "product": "windows",  # Names that are spelled like a plural, even at the start of a sentence.
 }
 _CORRECTIONS = """
     OTHER [STOP+'.] small -> SIGN  # e.g. this
+    $title+capital+!ends_capital [STOP+'.+tight] -> SIGN  # Dr. Lee, but not a sentence that ends in "20 ms." or "MS."
     !STOP ['march+capital] NUMBER -> DATE
     IS_NOUN [DETERMINER+one+capital] !capital -> LATIN  # vitamin A, but not Building A Model
     [$slang] -> OTHER
