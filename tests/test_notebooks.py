@@ -25,6 +25,19 @@ READERS_TEXTS = {
     "english": {"text": "The night train crosses the Alps.", "texts": TRANSLATION.split(". ")},
 }
 
+# One short sentence shows none of the chapters' effects, and they must say so.
+NO_EFFECT = {
+    "01_problem": "does not show the effect",
+    "04_corpus": "every count is 1",
+    "05_gains": "idf changes nothing",
+    "06_towns": "has no Ash and Birch",
+    "07_mip": "does not show the next fault",
+    "08_solver": "has no Ford",
+    "09_lambda": "does not show the effect",
+    "10_experiments": "Nothing matches",
+    "12_topics": "has no passages",
+}
+
 
 def name(path):
     return path.relative_to(NBS).with_suffix("").as_posix()
@@ -81,12 +94,15 @@ def test_chapter_runs_cleanly_in_jupyter_with_each_cell_twice(path, reader):
     assert not [output for output in outputs if output.output_type == "error"]
     noise = [output.text for output in outputs if output.get("name") == "stderr"]
     assert not [text for text in noise if not text.startswith("facloc-kw: compiling")]
+    if path.stem in NO_EFFECT and reader != "japanese":
+        printed = "".join(output.get("text", "") for output in outputs)
+        assert (NO_EFFECT[path.stem] in printed) == (reader == "english")
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
 def test_the_first_cell_holds_only_a_title_and_a_question(path):
     "The site drops whatever else stands there."
-    assert re.fullmatch(r"# .+\n+> .+\s*", read(path).cells[0].source)
+    assert re.fullmatch(r"# .+\n+> .+\s*(- lang: \w+)?", read(path).cells[0].source)
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name)

@@ -27,5 +27,5 @@ def describe_japanese(text: Text, tagged: Tagged) -> Tokens:
 JAPANESE = Language(
     "ja", "Japanese", recognises_japanese, tag_japanese, describe_japanese, mend_japanese,
     gap="", capitalises_sentences=False, modifier_first=True, asides=JAPANESE_ASIDES,
-    fonts=("IPAexGothic", "Hiragino Sans", "Yu Gothic", "Noto Sans CJK JP"),
+    fonts=("IPAexGothic", "Hiragino Sans", "Yu Gothic", "Noto Sans CJK JP"), denials="[不非無未]|ない|にくい|ほしい",
 )  # fmt: skip
