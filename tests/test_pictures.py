@@ -17,6 +17,7 @@ from facloc_kw import overview
 from facloc_kw.cli import main
 from facloc_kw.collection.plots import PLOTS, write_picture
 from facloc_kw.collection.survey import sample_survey
+from facloc_kw.collection.topics import Statement
 from facloc_kw.display.captions import captions, fitted, width_of, wrapped
 from facloc_kw.display.network import HEIGHT, WIDTH, network_of
 from facloc_kw.files.outputs.overviews import write_overview
@@ -95,6 +96,14 @@ def test_the_options_choose_the_picture(monthly):
 
 def test_a_thing_has_its_statements_and_a_request_is_marked(questions):
     assert {"駐車場", "72 (100%)", "狭い (36)", "要望: 増やしてほしい (36)"} <= {*words_in(questions, "keywords")}
+
+
+def test_a_statement_that_is_too_long_gives_way_and_is_never_cut():
+    summary = overview(["駐車場が狭い。"], preset="opinions")
+    summary.keywords[0].statements[:0] = [
+        Statement(text, text, 9, False) for text in ("広" * 50 + n + "ない" for n in "12345")
+    ]
+    assert [word for word in words_in(summary) if "広" in word or "狭" in word] == ["狭い (1)"]
 
 
 def test_users_text_stays_text_in_an_svg():

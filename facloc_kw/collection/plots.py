@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PLOTS', 'plot', 'write_picture', 'save_plot']
 
-# %% ../../nbs/source/collection/plots.ipynb #6b2753bc
+# %% ../../nbs/source/collection/plots.ipynb #23035270
 import re
 import warnings
 from os import PathLike
@@ -22,21 +22,21 @@ if TYPE_CHECKING:  # The command reads `PLOTS` for its help, which should not wa
     from facloc_kw.collection.views import Summary
     from facloc_kw.display.panels import Panel
 
-# %% ../../nbs/source/collection/plots.ipynb #b23f76fe
+# %% ../../nbs/source/collection/plots.ipynb #73753817
 def _some(panel: "Panel", what: str, shown: int, every: int) -> list[str]:
     return [panel.captions[f"some_{what}"].format(shown, every)] * (shown < every)
 
 
 def _keywords(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
     from facloc_kw.collection.views import by_documents, leading_statements
-    from facloc_kw.display.charts import ROW_HEIGHT, Bar, draw_bars
+    from facloc_kw.display.charts import ROW_HEIGHT, Bar, Said, draw_bars
 
     topics, bars = by_documents(summary.keywords[: max(int(panel.height // ROW_HEIGHT), 1)]), []
     for topic in topics:
-        leading, flagged = leading_statements(topic.statements), not summary.only_requests
-        said = [(one.said or one.text, one.documents, one.request and flagged) for one in leading]
+        flagged = not summary.only_requests
+        said = [Said(one.said or one.text, one.documents, one.request and flagged) for one in topic.statements]
         bars.append(Bar(topic.text, topic.documents, topic.rate, said))
-    draw_bars(panel, bars)
+    draw_bars(panel, bars, leading_statements)
     subject = "requests" if summary.only_requests else "opinions" if any(bar.statements for bar in bars) else "keywords"
     return panel.captions[f"title_{subject}"], _some(panel, "keywords", len(bars), len(summary.keywords))
 
@@ -58,7 +58,7 @@ def _groups(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
     notes = _some(panel, "groups", len(labels), every) + [panel.captions["unshaded"].format(least)] * bool(least)
     return panel.captions["title_groups"].format(summary.by), notes
 
-# %% ../../nbs/source/collection/plots.ipynb #bc145dc6
+# %% ../../nbs/source/collection/plots.ipynb #adca95a9
 def _trends(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
     from facloc_kw.display.charts import TREND_HEIGHT, TREND_WIDTH, Change, draw_trends
 
@@ -88,7 +88,7 @@ def _map(panel: "Panel", summary: "Summary") -> tuple[str, list[str]]:
 _CHARTS = {"keywords": _keywords, "groups": _groups, "trends": _trends, "map": _map}
 PLOTS = tuple(_CHARTS)
 
-# %% ../../nbs/source/collection/plots.ipynb #2f75e8aa
+# %% ../../nbs/source/collection/plots.ipynb #47c36ce7
 def _kind_for(summary: "Summary", kind: str | None) -> str:
     if kind is None:
         moving = any(one.rising or one.falling for one in summary.each_question())
@@ -117,7 +117,7 @@ def _draw(summary: "Summary", ax: "Axes", kind: str) -> None:
     key = [panel.captions[f"note_{kind}"]] * (kind != "keywords" or not summary.only_requests)
     panel.head(title, " · ".join([size, *notes, *[panel.captions["note_requests"]] * summary.only_requests, *key]))
 
-# %% ../../nbs/source/collection/plots.ipynb #00e13f52
+# %% ../../nbs/source/collection/plots.ipynb #92f4dc75
 _WIDTH, _HEIGHT, _MARGIN, _TITLE = 720, 405, 24, 40  # In points.
 
 
@@ -146,7 +146,7 @@ def plot(summary: "Summary", ax: "Axes | None" = None, kind: str | None = None) 
     _draw(summary, ax, kind)
     return ax
 
-# %% ../../nbs/source/collection/plots.ipynb #e7aa473c
+# %% ../../nbs/source/collection/plots.ipynb #bce94b45
 def write_picture(summary: "Summary", out: BinaryIO, format: str, kind: str | None = None) -> None:
     "Write an overview as a picture in `format`, which is png or svg."
     import matplotlib.style

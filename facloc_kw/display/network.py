@@ -6,7 +6,7 @@
 __all__ = ['WIDTH', 'HEIGHT', 'MOST_NODES', 'sites_for', 'clusters_of', 'placed', 'Label', 'Node', 'Network', 'network_of',
            'draw_network']
 
-# %% ../../nbs/source/display/network.ipynb #977d4876
+# %% ../../nbs/source/display/network.ipynb #5d82674c
 from collections.abc import Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,7 +18,7 @@ from .captions import fitted, width_of, wrapped
 if TYPE_CHECKING:
     from facloc_kw.display.panels import Panel
 
-# %% ../../nbs/source/display/network.ipynb #2d1b31db
+# %% ../../nbs/source/display/network.ipynb #d4102b62
 WIDTH, HEIGHT, MOST_NODES = 672, 320, 24
 
 
@@ -29,7 +29,7 @@ def sites_for(count: int) -> tuple[np.ndarray, float]:
     places = ((column + 0.5 + row % 2 / 2, row + 0.38) for row in range(rows) for column in range(columns - row % 2))
     return np.array(list(places)) * (step, pitch), step
 
-# %% ../../nbs/source/display/network.ipynb #af541d1c
+# %% ../../nbs/source/display/network.ipynb #df021b70
 def clusters_of(weights: np.ndarray) -> list[list[int]]:
     "The keywords of each cluster, the largest first, given the strength of the link between each pair."
     degree, total = weights.sum(axis=0), weights.sum() or 1
@@ -42,7 +42,7 @@ def clusters_of(weights: np.ndarray) -> list[list[int]]:
         one += other
     return sorted(clusters, key=lambda cluster: (-len(cluster), min(cluster)))
 
-# %% ../../nbs/source/display/network.ipynb #b1d592b9
+# %% ../../nbs/source/display/network.ipynb #cb70a459
 _STARTS = 40
 
 
@@ -86,7 +86,7 @@ def placed(flows: np.ndarray, links: np.ndarray, sites: np.ndarray, step: float)
     best = min((_descended(padded, costs, random.permutation(len(sites))) for _ in range(_STARTS)), key=cost)
     return sites[best[: len(flows)]]
 
-# %% ../../nbs/source/display/network.ipynb #d13e7eb6
+# %% ../../nbs/source/display/network.ipynb #0be10cc7
 _COLOURS = ["#a9cdf7", "#fbcf9d", "#a9e0c3", "#f3bcd6", "#d3c6f3", "#ebe596", "#a5e3e8", "#dfc3ae"]
 _ALONE = "#d9dde4"
 
@@ -120,7 +120,7 @@ class Network(NamedTuple):
     width: float = WIDTH
     height: float = HEIGHT
 
-# %% ../../nbs/source/display/network.ipynb #fbe9ed6f
+# %% ../../nbs/source/display/network.ipynb #9f20ad89
 def _stretched(points: np.ndarray, sites: np.ndarray) -> np.ndarray:
     if len(points) < 6:
         return points
@@ -145,14 +145,14 @@ def _node(text: str, phrases: Sequence[str], share: float, point: np.ndarray, co
     below = _labels(whole[: 2 + (step > 120)], y + max(radius, half) + 1, 8)
     return Node(text, x, y, radius, colour, _labels(name, y - half, size), below)
 
-# %% ../../nbs/source/display/network.ipynb #e958bc86
+# %% ../../nbs/source/display/network.ipynb #dc0c9a84
 def network_of(
     keywords: Sequence[tuple[str, int, Sequence[str]]], links: Sequence[tuple[str, str, int, float]]
 ) -> Network:
     "The map of (keyword, documents, phrases that it stands for), and of (one, other, documents, strength), best first."
     keywords = keywords[:MOST_NODES]
     number = {text: at for at, (text, _, _) in enumerate(keywords)}
-    kept = [(number[one], number[other], *rest) for one, other, *rest in links if {one, other} <= number.keys()]
+    kept = [(number[a], number[b], n, strength) for a, b, n, strength in links if a in number and b in number]
     kept = kept[: round(1.3 * len(keywords))]
     ends, weights = np.array([link[:2] for link in kept], int).reshape(-1, 2), np.zeros((len(keywords),) * 2)
     weights[*ends.T] = weights[*ends.T[::-1]] = [link[3] / max(other[3] for other in kept) for link in kept]
@@ -170,7 +170,7 @@ def network_of(
     ]
     return Network(nodes, [(one, other, round(0.6 + 3.4 * weights[one, other], 1), n) for one, other, n, _ in kept])
 
-# %% ../../nbs/source/display/network.ipynb #d588be47
+# %% ../../nbs/source/display/network.ipynb #1946f4a3
 def draw_network(panel: "Panel", network: Network) -> None:
     "Draw a map as large as the panel allows."
     from matplotlib.patches import Rectangle
@@ -182,7 +182,8 @@ def draw_network(panel: "Panel", network: Network) -> None:
     for one, other, width, _ in network.links:
         panel.ax.plot(*points[[one, other]].T, color=LINE, lw=scale * width, zorder=1)
     areas = [(2 * scale * node.radius) ** 2 for node in nodes]
-    panel.ax.scatter(*points.T, areas, [node.colour for node in nodes], edgecolors="white", clip_on=False, zorder=2)
+    colours = [node.colour for node in nodes]
+    panel.ax.scatter(points[:, 0], points[:, 1], areas, colours, edgecolors="white", clip_on=False, zorder=2)
     for node in nodes:
         for label in *node.name, *node.phrases:
             text, y, size, width = label.text, *(scale * value for value in label[1:])

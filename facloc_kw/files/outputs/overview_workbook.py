@@ -34,8 +34,8 @@ def _statements(summary: Overview, words: Words) -> Rows:
     about = [(topic.text, one) for topic in summary.keywords for one in topic.statements]
     for keyword, one in [*about, *((None, one) for one in summary.remarks)]:
         row = {"keyword": keyword, "statement": one.text, "request": words["request"] if one.request else None}
-        row |= {"documents": one.documents, "rate": one.documents / (summary.documents - summary.blank)}
-        yield row | {"example": one.examples[0].text if one.examples else None}
+        figures = {"documents": one.documents, "rate": one.documents / (summary.documents - summary.blank)}
+        yield {**row, **figures, "example": one.examples[0].text if one.examples else None}
 
 
 def _groups(summary: Overview, words: Words) -> Rows:
