@@ -7,14 +7,12 @@ __all__ = ['ENGLISH_GRAMMAR', 'count_kinds', 'opening', 'recognises_japanese', '
 
 # %% ../../nbs/source/languages/detection.ipynb #60728010
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from math import log10
 
 import numpy as np
 
-from ..characters import FOREIGN, LOWER, Text
+from ..characters import FOREIGN, HIRAGANA, LOWER, Text, code_points
 from ..compiled import kernel
 from ..documents import Document
 from .commonness import to_simplified, zipf_values
@@ -66,11 +64,10 @@ _AS_A_WORD, _RARE_WORD, _CHINESE_LEAD = 200, 250, 600  # In hundredths of a Zipf
 def _kanji_words(language: str) -> dict[str, float]:
     "Zipf values. A character that is only ever part of longer words has a hundredth of their uses."
     words = {word: value for word, value in zipf_values(language).items() if word >= "一"}
-    uses: dict[str, float] = defaultdict(float)
-    for word, value in words.items():
-        for char in word:
-            uses[char] += 10 ** (value / 100)
-    return words | {char: max(words.get(char, 0), 100 * log10(total) - _AS_A_WORD) for char, total in uses.items()}
+    rates = np.repeat(10 ** (np.fromiter(words.values(), float) / 100), list(map(len, words)))
+    used = (uses := np.bincount(code_points("".join(words)), rates)).nonzero()[0]
+    alone = zip(map(chr, used.tolist()), (100 * np.log10(uses[used]) - _AS_A_WORD).tolist(), strict=True)
+    return words | {char: max(words.get(char, 0), value) for char, value in alone}
 
 
 def _is_everyday_kanji(char: str) -> bool:
@@ -98,8 +95,9 @@ def _reads_as_chinese(string: str, kana: int) -> bool:
         return False
     if all(len(_held_by(script, kanji)) < 0.95 * len(kanji) for script in ("gb2312", "big5")):
         return False
-    lead = _log_chance(kanji.translate(to_simplified()), "zh") - _log_chance(kanji, "ja")
-    return lead > _CHINESE_LEAD + 10 * len(kanji)
+    needed = _log_chance(kanji, "ja") + _CHINESE_LEAD + 10 * len(kanji)
+    # Even everyday Chinese costs about 200 a character, so plain Japanese need not load its list.
+    return needed < -200 * len(kanji) and _log_chance(kanji.translate(to_simplified()), "zh") > needed
 
 # %% ../../nbs/source/languages/detection.ipynb #b0ae6a75
 _ENGLISH = """the of and to with that is are was were be been this these those it its for from by at on in an or
@@ -122,9 +120,14 @@ def _only_quotes(string: str, latin: int, japanese: int, hiragana: int) -> bool:
     return latin > 3 * japanese and grammar >= 2 and 2 * grammar >= hiragana
 
 # %% ../../nbs/source/languages/detection.ipynb #d21ff273
-def _in_characters(documents: Sequence[Document], counts: np.ndarray) -> list[str | None]:
-    "For each document 'ja', 'zh', or None."
-    found: list[str | None] = [None] * len(documents)
+_JAPANESE, _CHINESE = 1, 2
+
+
+def _in_characters(documents: Sequence[Document], counts: np.ndarray) -> np.ndarray:
+    "For each document `_JAPANESE`, `_CHINESE`, or 0."
+    found = np.zeros(len(documents), np.uint8)
+    if not counts[:, HIRAGANA:FOREIGN].any():
+        return found
     for at, (small, capitals, hiragana, katakana, kanji, foreign) in enumerate(counts[:, LOWER:].tolist()):
         latin, kana = small + capitals, hiragana + katakana
         if not (native := kana + kanji) or foreign > native + latin / 3:
@@ -132,18 +135,18 @@ def _in_characters(documents: Sequence[Document], counts: np.ndarray) -> list[st
         chinese = 4 * kana < kanji and _reads_as_chinese(opening(documents[at], _SAMPLE if kana else 120), kana)
         doubtful = latin > native and latin > 12 * hiragana - 600
         if not (doubtful and _only_quotes(opening(documents[at]), latin, native, hiragana)):
-            found[at] = "zh" if chinese else "ja"
+            found[at] = _CHINESE if chinese else _JAPANESE
     return found
 
 
 def recognises_japanese(documents: Sequence[Document], counts: np.ndarray) -> np.ndarray:
     "Which documents are Japanese."
-    return np.array([found == "ja" for found in _in_characters(documents, counts)])
+    return _in_characters(documents, counts) == _JAPANESE
 
 
 def recognises_chinese(documents: Sequence[Document], counts: np.ndarray) -> np.ndarray:
     "Which documents are Chinese."
-    return np.array([found == "zh" for found in _in_characters(documents, counts)])
+    return _in_characters(documents, counts) == _CHINESE
 
 # %% ../../nbs/source/languages/detection.ipynb #6aa4ed56
 def _is_korean(string: str) -> bool:
@@ -155,5 +158,7 @@ def _is_korean(string: str) -> bool:
 
 def recognises_korean(documents: Sequence[Document], counts: np.ndarray) -> np.ndarray:
     "Which documents are Korean."
-    pairs = zip(documents, counts[:, FOREIGN].tolist(), strict=True)
-    return np.array([foreign > 0 and _is_korean(opening(document)) for document, foreign in pairs])
+    found = counts[:, FOREIGN] > 0
+    for at in found.nonzero()[0].tolist():
+        found[at] = _is_korean(opening(documents[at]))
+    return found

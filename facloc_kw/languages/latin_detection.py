@@ -69,7 +69,6 @@ def _in_latin_letters(counts: np.ndarray) -> list[int]:
 _FOREIGN = """le la les des du un une est et pas je de der das die und ist ich el los una es y con di il um uma da
     em het een van bien bon très muy gut sehr zu nicht kein keine trop muito molto troppo"""
 _FOREIGN_GRAMMAR = frozenset(_FOREIGN.split())
-_PLAINLY_ENGLISH = (240, 4), (600, 6)  # An opening this long, with this many different grammar words.
 _LEAD, _DOUBT = 350, 200
 
 
@@ -77,6 +76,13 @@ def _unknown_to_english(words: list[str]) -> tuple[int, int]:
     "How many words that are surely no names English lacks, and how many of those have accents."
     unknown = [word for word in words if word.islower() and word not in common_words("en")]
     return len(unknown), sum(not word.isascii() for word in unknown)
+
+
+def _is_plainly_english(text: str) -> bool:
+    "Whether the opening has several different grammar words."
+    if len(ENGLISH_GRAMMAR.intersection(text[:240].split())) >= 4:
+        return True
+    return len(text) > 240 and len(ENGLISH_GRAMMAR.intersection(text[:600].split())) >= 6
 
 
 def _is_surely_english(words: list[str]) -> bool:
@@ -93,9 +99,9 @@ def recognises_english(
     found, doubtful = np.zeros(len(documents), bool), {}
     for at in _in_latin_letters(counts):
         text = documents[at].text
-        if any(len(ENGLISH_GRAMMAR.intersection(text[:size].split())) >= least for size, least in _PLAINLY_ENGLISH):
+        if _is_plainly_english(text):
             found[at] = True
-        elif _plain_language(documents[at]) in (None, "en"):
+        elif len(text) < 200 or _plain_language(documents[at]) in (None, "en"):
             found[at] = True
             if not _is_surely_english(words := _words(documents[at])):
                 doubtful[at] = words
