@@ -48,10 +48,10 @@ Stated = TypeVar("Stated", Statement, "Said")
 
 def leading_statements(statements: Sequence[Stated], most: int = 4) -> list[Stated]:
     "The commonest statements, with the requests last."
-    request: list[Stated] = [one for one in statements if one.request][:1]
-    others: list[Stated] = [one for one in statements if one not in request][: most - len(request)]
+    request = [one for one in statements if one.request][:1]
+    others = [one for one in statements if one not in request][: most - len(request)]
     others = [one for at, one in enumerate(others, len(request)) if one.documents > 1 or at < 2]
-    return sorted([*request, *others], key=lambda one: one.request)
+    return sorted(request + others, key=lambda one: one.request)
 
 # %% ../../nbs/source/collection/views.ipynb #cea8cfbc
 _LEAST_SHADED = 10
