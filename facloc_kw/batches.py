@@ -151,7 +151,7 @@ class Batch:
             self._analyses[units] = [self._analyse(LANGUAGES[code], units) for code in self.tagged]
         return self._analyses[units]
 
-
+# %% ../nbs/source/batches.ipynb #3b8e0749
 def detected(documents: Sequence[Document], lang: str, text: Text | None = None) -> list[str | None]:
     "Each document's language, unless `lang` names it. `text` is the documents folded, if that is at hand."
     if lang != "auto":

@@ -82,9 +82,7 @@ class _TwoPasses:
         return _choose(self.extractor, self.kept.popleft())
 
 # %% ../nbs/source/extractor.ipynb #28403eb4
-class Extractor(Settings):
-    "Chooses keywords. Documents are strings, or records with `text` and an optional `title`."
-
+class _Options(Settings):
     def __repr__(self) -> str:
         changed = (field.name for field in dataclasses.fields(self) if getattr(self, field.name) != field.default)
         return f"Extractor({', '.join(f'{name}={repr(getattr(self, name))[:200]}' for name in changed)})"
@@ -106,6 +104,8 @@ class Extractor(Settings):
         self.__dict__ = vars(self.replace(**options))
         return self
 
+# %% ../nbs/source/extractor.ipynb #f58d55f6
+class _Stages(_Options):
     def tag(self, documents: Sequence[Document]) -> Batch:
         "First stage: run the tagger."
         return tag(documents, self.lang).refusing(self.refusal)
@@ -124,6 +124,10 @@ class Extractor(Settings):
 
     def _tag_and_choose(self, documents: list[Document]) -> _Chosen:
         return _choose(self, self.tag(documents))
+
+# %% ../nbs/source/extractor.ipynb #e9bdc1f2
+class Extractor(_Stages):
+    "Chooses keywords. Documents are strings, or records with `text` and an optional `title`."
 
     def fit(self, documents: Iterable[Any]) -> Self:
         "Take corpus statistics from `documents`, in place of any earlier ones. No labels are needed."

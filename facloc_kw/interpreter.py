@@ -74,6 +74,7 @@ _READ_AS: dict[np.dtype, Any] = {np.dtype("u8"): _Unsigned, np.dtype("f4"): _Sin
 class _Array:
     def __init__(self, array: np.ndarray, run: _Run) -> None:
         self.array, self.run, self.copied = array, run, False
+        self.columns: dict[str, _Array] = {}
         self.shape, self.size, self.ndim = array.shape, array.size, array.ndim
         self.read_as = _READ_AS.get(array.dtype, operator.pos if array.dtype != bool else bool)
 
@@ -102,11 +103,14 @@ class _Array:
 
 # %% ../nbs/source/interpreter.ipynb #fd9ef6ef
 class _Record:
+    _records: _Array
+    _index: Any
+
     def __init__(self, records: _Array, index: Any) -> None:
-        vars(self).update(_records=records, _index=index)
+        self.__dict__.update(_records=records, _index=index)
 
     def _column(self, name: str) -> _Array:
-        columns = vars(self._records).setdefault("columns", {})
+        columns = self._records.columns
         if name not in columns:
             columns[name] = _Array(self._records.array[name], self._records.run)
         return columns[name]
@@ -177,7 +181,7 @@ def _plain(value: Any) -> Any:
     return int(value) if type(value) is _Unsigned else float(value) if type(value) is _Single else _unwrapped(value)
 
 
-def interpret(function: FunctionType, arguments: tuple[Any, ...], most_reads: float = math.inf) -> Any:
+def interpret(function: Any, arguments: tuple[Any, ...], most_reads: float = math.inf) -> Any:
     "Run a kernel's function in Python. On any error, or after `most_reads`, its arrays are put back as they were."
     run = _Run(most_reads)
     try:

@@ -36,7 +36,9 @@ def word_count(facts: Facts) -> np.ndarray:
 _INSIDE = _counts.member(
     "share inside one phrase", "The largest share of its occurrences that one longer phrase accounts for."
 )
-_LONGER_ALONE = _counts.member("longer phrase alone", "The most times that a longer phrase which holds it stands alone.")
+_LONGER_ALONE = _counts.member(
+    "longer phrase alone", "The most times that a longer phrase which holds it stands alone."
+)
 _LONGER = _counts.member("longer phrases", "How many candidates hold it.")
 _SHORT_COUNT = _counts.member("abbreviation's count", "How often its abbreviation occurs, if the text defines one.")
 _IS_SHORT = _counts.member("is an abbreviation", "Whether the text defines it as the short form of something.")
@@ -100,7 +102,7 @@ def _where(found: Candidates, parts: np.ndarray, usage: np.ndarray, numbers: np.
     for document in range(len(found.bounds) - 1):
         title, body, stop = parts[2 * document], parts[2 * document + 1], parts[2 * document + 2]
         for at in range(found.stretches[document], found.stretches[document + 1]):
-            i, eighth = np.uint32(found.owner[at]), 1 + 8 * (found.first[at] - title) // (stop - title + 1)
+            i, eighth = found.owner[at], 1 + 8 * (found.first[at] - title) // (stop - title + 1)
             numbers[i, _EIGHTHS] += eighth != numbers[i, _SPREAD]
             numbers[i, _SPREAD] = eighth  # Until its own value is written, this column holds the latest eighth.
         for i in range(found.bounds[document], found.bounds[document + 1]):
@@ -143,7 +145,7 @@ def _in_what_company(
         keys[i, _WORD_BEFORE], keys[i, _WORD_AFTER] = key[left] * (tag[left] != t.STOP), key[right] * goes_on
         keys[i, _SECOND_AFTER] = key[right + goes_on] * goes_on
     for at in range(len(found.owner)):
-        i, before, after = np.uint32(found.owner[at]), tag[found.first[at] - 1], tag[found.last[at] + 1]
+        i, before, after = found.owner[at], tag[found.first[at] - 1], tag[found.last[at] + 1]
         numbers[i, _TOPIC] += after == t.TOPIC
         numbers[i, _DETERMINED] += before == t.DETERMINER
         numbers[i, _OPENING] += before == t.STOP
@@ -173,7 +175,11 @@ _FIRST_SHARE, _SHARES, _IS_COUNTED = min(_CLASSES), len(_CLASSES), np.array([*_C
 @kernel
 def _in_what_document(tokens: Tokens, found: Candidates, numbers: np.ndarray) -> None:
     for document in range(len(found.bounds) - 1):
-        title, body, stop = tokens.bounds[2 * document], tokens.bounds[2 * document + 1], tokens.bounds[2 * document + 2]
+        title, body, stop = (
+            tokens.bounds[2 * document],
+            tokens.bounds[2 * document + 1],
+            tokens.bounds[2 * document + 2],
+        )
         leader, in_phrases = found.bounds[document], 10  # The first candidate gets the values, and the others copy it.
         if leader == found.bounds[document + 1]:
             continue

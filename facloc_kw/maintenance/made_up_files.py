@@ -38,7 +38,7 @@ def _pdf(text: str, path: Path) -> None:
             with warnings.catch_warnings(action="ignore"):  # The font lacks some signs, which is nothing to a timing.
                 pages.savefig(page)
 
-
+# %% ../../nbs/source/maintenance/made_up_files.ipynb #93850c0a
 def _docx(text: str, path: Path) -> None:
     import docx
 

@@ -105,8 +105,10 @@ def presets(work: Workload) -> Iterator[Figure]:
             yield Figure(f"{benchmark}: {name} ÷ default", seconds["default"] / seconds[name], SPEED, timed, target)
 
 # %% ../../nbs/source/maintenance/speed_library.ipynb #b1bbe82e
-_CALL_PEERS = {"ja": {"rapid-position": None, "rapid-position-json": 1.5, "yake-rust": 1.5}, "en": {"yake-rust": 1.5}}
-_STEERING = {"exclude": ["研究", "results"], "seeds": ["細胞", "network"], "glossary": ["機械学習", "neural network"]}
+_CALL_PEERS: dict[str, dict[str, float | None]] = {
+    "ja": {"rapid-position": None, "rapid-position-json": 1.5, "yake-rust": 1.5}, "en": {"yake-rust": 1.5},
+}  # fmt: skip
+_STEERING: dict[str, Any] = {"exclude": ["研究", "results"], "seeds": ["細胞", "network"], "glossary": ["機械学習"]}
 
 
 def _one_by_one(function: Callable[[str], Any], texts: list[str]) -> list[list[str]]:
@@ -174,7 +176,7 @@ def solver(work: Workload) -> Iterator[Figure]:
     "The fast solver against the literal MIP, on jnlp at k = 5 and λ = 0.5."
     import facloc_kw.mip  # noqa: F401  (OR-Tools loads before the clock starts.)
 
-    records, reference = work.records("jnlp", 40), []
+    records, reference = work.records("jnlp", 40), list[float]()
     batches = _programs(Extractor(k=5, preset="paper", lam=0.5).fit(records), records)
     fast = turns({"fast": partial(_objectives, batches, "auto")}, work.repeats)["fast"]
     literal = cpu_seconds(lambda: reference.extend(_objectives(batches, "mip")))

@@ -45,7 +45,7 @@ Record = dict[str, Any]
 def _records(benchmark: str, split: str) -> list[Record]:
     return load_benchmark(benchmark)[split].to_list()
 
-
+# %% ../../nbs/source/maintenance/workloads.ipynb #c8053685
 @dataclass(frozen=True)
 class Workload:
     "The inputs of one run: `size` is the share of each that is used, and `folder` is for files."

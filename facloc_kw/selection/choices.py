@@ -55,9 +55,7 @@ class Passage(NamedTuple):
 
 # %% ../../nbs/source/selection/choices.ipynb #92b576b4
 @dataclass(eq=False, repr=False)
-class Choices:
-    "The keywords of some documents in one language. `places` are the documents' positions in their batch."
-
+class _Arrays:
     language: str
     places: list[int]
     spell: Speller
@@ -93,6 +91,10 @@ class Choices:
         own = (part % 2 == wanted_part).nonzero()[0]
         own = own[keyword[own].argsort(kind="stable")]
         return deal(list(zip(starts[own].tolist(), ends[own].tolist(), strict=True)), keyword[own], len(self.chosen))
+
+# %% ../../nbs/source/selection/choices.ipynb #6092b958
+class Choices(_Arrays):
+    "The keywords of some documents in one language. `places` are the documents' positions in their batch."
 
     @cached_property
     @without_collections()

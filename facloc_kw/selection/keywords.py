@@ -24,7 +24,7 @@ class _FromChoices:
     _choices: Choices
     _place: int
 
-
+# %% ../../nbs/source/selection/keywords.ipynb #3fa41cce
 @dataclass(slots=True)
 class Keyword(_FromChoices):
     """A chosen phrase. `spans` and `title_spans` are (start, end) offsets into the caller's text and title.

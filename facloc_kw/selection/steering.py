@@ -98,7 +98,7 @@ def excluded_by(analysis: Analysis, settings: Settings) -> np.ndarray:
         excluded |= _only_inside(analysis, Occurrences(found.first[whole[found.owner]], found.last[whole[found.owner]]))
     return excluded
 
-
+# %% ../../nbs/source/selection/steering.ipynb #5e58595c
 def _lengths(analysis: Analysis, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
     "How many words and characters each candidate may have as a keyword."
     text, tokens, found = analysis.text, analysis.tokens, analysis.candidates

@@ -109,7 +109,7 @@ def _list_clients(links: Links, space: Workspace, start: int, opened: int, stop:
                 floor[j] = ceiling[j]
     return listed
 
-
+# %% ../../nbs/source/solver/search.ipynb #e6905076
 @step
 def _relax(
     opening: np.ndarray,
@@ -157,7 +157,7 @@ def _relax(
         value += served[clients[at]]
     return bound, value, taken, left_out
 
-
+# %% ../../nbs/source/solver/search.ipynb #c54d6b46
 @step
 def _move_prices(space: Workspace, listed: int, distance: float) -> bool:
     "Raise the price of a client taken twice, and lower that of one not taken. False if there is neither."

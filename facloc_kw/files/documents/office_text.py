@@ -7,13 +7,13 @@ __all__ = ['WORD', 'setting', 'is_on', 'Styles', 'placeholder', 'Walk']
 
 # %% ../../../nbs/source/files/documents/office_text.ipynb #4fb75bc6
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import accumulate
 from typing import Any
 from zipfile import ZipFile
 
 from ..articles import Block
 from ..packages import parse_part, parts_of_kind, related_parts
+from ...parallel import cached_property
 
 # %% ../../../nbs/source/files/documents/office_text.ipynb #3bf87b2c
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"

@@ -8,7 +8,6 @@ __all__ = ['MAX_PAGES', 'Page', 'read_pages']
 # %% ../../../nbs/source/files/documents/pdf_pages.ipynb #1a1884e1
 import ctypes
 import os
-import threading
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any, BinaryIO, NamedTuple
@@ -18,9 +17,10 @@ import pypdfium2.raw as pdfium
 
 from ...documents import MAX_CHARACTERS
 from .pdf_runs import PageLine, frames, page_runs
+from ...parallel import fork_safe_lock
 
 # %% ../../../nbs/source/files/documents/pdf_pages.ipynb #78157352
-_PDFIUM = threading.Lock()
+_PDFIUM = fork_safe_lock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=_PDFIUM.acquire, after_in_parent=_PDFIUM.release, after_in_child=_PDFIUM.release)
 

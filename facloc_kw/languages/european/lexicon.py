@@ -8,10 +8,10 @@ __all__ = ['Endings', 'Lexicon']
 # %% ../../../nbs/source/languages/european/lexicon.ipynb #13df4297
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
-from functools import cached_property
 
 from .. import tokens as t
 from ..commonness import zipf_values
+from ...parallel import cached_property
 
 # %% ../../../nbs/source/languages/european/lexicon.ipynb #44141af0
 class Endings:
