@@ -48,9 +48,8 @@ def containments(names: Sequence[str], languages: Sequence[str]) -> tuple[np.nda
     return np.array([name, part, ends])[:, (part >= 0) & (part != name)], proper
 
 # %% ../../nbs/source/collection/relatives.ipynb #03ef35f1
-_DENIAL = re.compile(
-    r"[不非無未]|ない|にくい|ほしい|\b(?:not?|non|never|cannot|without|should)\b|n['’]t\b", re.IGNORECASE
-)
+def _denials_in(name: str, language: str) -> int:
+    return len(re.findall(pattern, name, re.IGNORECASE)) if (pattern := LANGUAGES[language].denials) else 0
 
 
 def _unopposed(phrases: Phrases, denials: np.ndarray, wholes: np.ndarray, parts: np.ndarray) -> np.ndarray:
@@ -76,7 +75,7 @@ class Relatives:
 
     def __init__(self, phrases: Phrases) -> None:
         nested, self.proper = containments(phrases.names, phrases.languages)
-        self.denials = np.array([len(_DENIAL.findall(name)) for name in phrases.names], int)
+        self.denials = np.array(list(map(_denials_in, phrases.names, phrases.languages)), int)
         wholes, parts, ends = nested[:, _unopposed(phrases, self.denials, *nested[:2])]
         self.names, self.wholes, self.parts, self.rare = phrases.names, wholes, parts, phrases.zipf < _RARE_ZIPF
         self.longer, self.shorter = _sets(parts, wholes), _sets(wholes, parts)

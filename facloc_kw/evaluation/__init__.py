@@ -32,6 +32,19 @@ class Run(NamedTuple):
     predictions: Phrases
     counts: np.ndarray
 
+
+def _sorted_out(phrases: list[str], gold: metrics.Gold) -> tuple[list[str], list[str], list[str]]:
+    "The phrases that are correct, the gold that was missed, and the gold that is absent from the text."
+    keys = {metrics.match_key(phrase, gold.lang): phrase for phrase in phrases}
+    correct = [phrase for key, phrase in keys.items() if key in gold.phrases]
+    unfound = {key: phrase for key, phrase in gold.phrases.items() if key not in keys}
+    missed = [phrase for key, phrase in unfound.items() if key in gold.present]
+    return correct, missed, [phrase for key, phrase in unfound.items() if key not in gold.present]
+
+
+def _terms(run: Run, average: str, measure: str = "F") -> np.ndarray:
+    return metrics.terms(run.counts, measure, average)
+
 # %% ../../nbs/source/evaluation/index.ipynb #40137f60
 @dataclass(repr=False)
 class Evaluation:
@@ -48,15 +61,12 @@ class Evaluation:
     def _repr_html_(self) -> str:
         return self.table.to_html(float_format="{:.3f}".format)
 
-    def _terms(self, run: Run, measure: str = "F") -> np.ndarray:
-        return metrics.terms(run.counts, measure, self.average)
-
     def _scores(self, run: Run) -> dict[str, float]:
         counts, scores = metrics.Counts(*run.counts.T), {}
         for measure in metrics.fractions(counts):
-            scores[measure] = float(metrics.ratio(self._terms(run, measure).sum(0)))
+            scores[measure] = float(metrics.ratio(_terms(run, self.average, measure).sum(0)))
             if measure == "F":
-                scores["F_low"], scores["F_high"] = metrics.interval(self._terms(run))
+                scores["F_low"], scores["F_high"] = metrics.interval(_terms(run, self.average))
         return scores | {"keywords": float(np.mean(counts.predicted))}
 
     @cached_property
@@ -72,12 +82,7 @@ class Evaluation:
         for (system, k), run in self.runs.items():
             scores = metrics.terms(run.counts)[:, 0]
             for name, gold, phrases, score in zip(self.ids, self.gold, run.predictions, scores, strict=True):
-                keys = {metrics.match_key(phrase, gold.lang): phrase for phrase in phrases}
-                correct = [phrase for key, phrase in keys.items() if key in gold.phrases]
-                unfound = {key: phrase for key, phrase in gold.phrases.items() if key not in keys}
-                missed = [phrase for key, phrase in unfound.items() if key in gold.present]
-                absent = [phrase for key, phrase in unfound.items() if key not in gold.present]
-                rows.append((system, k, name, score, phrases, correct, missed, absent))
+                rows.append((system, k, name, score, phrases, *_sorted_out(phrases, gold)))
         return pd.DataFrame(rows, columns=["system", "k", "id", "F", "predicted", "correct", "missed", "absent"])
 
     def compare(self, a: str, b: str, measure: str = "F") -> pd.DataFrame:
@@ -86,7 +91,8 @@ class Evaluation:
         if unknown := [name for name in (a, b) if name not in systems]:
             raise ValueError(f"there is no system called {unknown[0]!r}: choose from {', '.join(systems)}")
         ks = [k for system, k in self.runs if system == a]
-        tests = [metrics.paired_test(*(self._terms(self.runs[name, k], measure) for name in (a, b))) for k in ks]
+        terms = [[_terms(self.runs[name, k], self.average, measure) for name in (a, b)] for k in ks]
+        tests = [metrics.paired_test(*pair) for pair in terms]
         return pd.DataFrame(tests, index=pd.Index(ks, name="k"))
 
 # %% ../../nbs/source/evaluation/index.ipynb #af9a2970

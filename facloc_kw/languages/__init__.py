@@ -89,7 +89,7 @@ def languages_of(documents: Sequence[Document], text: Text) -> list[str | None]:
     "For each document a language's code, None if it has no letters, or a value that `notice_about` explains."
     counts = count_kinds(text)
     languages: list[str | None] = [None] * len(documents)
-    left = counts[:, LOWER:].any(axis=1).nonzero()[0].tolist()
+    left = counts[:, LOWER:].max(axis=1).nonzero()[0].tolist()
     asked, counts = [documents[at] for at in left], counts[left]
     for code, language in LANGUAGES.items():
         if left and any(found := np.asarray(language.recognises(asked, counts), bool).tolist()):

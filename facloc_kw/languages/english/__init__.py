@@ -44,5 +44,6 @@ def mend_english(line: str, following: str) -> int:
 
 ENGLISH = Language(
     "en", "English", recognises_english, split_english, describe_english, mend_english,
-    asides=ENGLISH_ASIDES, stemmer="porter",
+    asides=ENGLISH_ASIDES,
+    denials=r"\b(?:not?|non|never|cannot|without|should)\b|n['’]t\b", stemmer="porter",
 )  # fmt: skip

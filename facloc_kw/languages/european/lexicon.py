@@ -28,6 +28,11 @@ class Endings:
             if word.endswith(old) and len(word) - len(old) >= 2 and len(word) - len(old) + len(new) >= 3:
                 yield word[: -len(old)] + new
 
+
+def _undone(listing: str) -> str:
+    "The changes that replace one ending by another, each the other way round."
+    return " ".join(">".join(pair.split(">")[::-1]) for pair in listing.split() if ">" in pair)
+
 # %% ../../../nbs/source/languages/european/lexicon.ipynb #8d599fa3
 @dataclass(frozen=True, eq=False)
 class Lexicon:
@@ -60,9 +65,7 @@ class Lexicon:
     @cached_property
     def changes(self) -> tuple[Endings, Endings, Endings, Endings]:
         "To a singular, to a plural, from a finite verb, and from a participle."
-        pairs = [pair.partition(">") for pair in self.plurals.split()]
-        to_plural = " ".join(f"{new}>{old}" for old, _, new in pairs if new)
-        return Endings(self.plurals), Endings(to_plural), Endings(self.verbs), Endings(self.participles)
+        return Endings(self.plurals), Endings(_undone(self.plurals)), Endings(self.verbs), Endings(self.participles)
 
     @cached_property
     def plural_marks(self) -> list[str]:
