@@ -20,8 +20,7 @@ from ..learned.features import Layout
 from ..learned.model import Model
 from ..learned.network import Weights
 from .language_recipes import LANGUAGE_RECIPES
-from .opinion_recipe import OPINIONS
-from .recipes import DEFAULT, TAGS, Part, Recipe
+from .recipes import DEFAULT, OPINIONS, TAGS, Part, Recipe
 from .training_sets import DERIVED, sets_in, training_records
 from ..selection.settings import Settings
 from ..training import TrainingData, fit_weights, training_data

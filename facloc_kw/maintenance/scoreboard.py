@@ -24,6 +24,7 @@ from ..learned.model import Model
 from .calibration import fit_language
 from .language_scoreboard import languages
 from .recipes import OF_NOUN_PHRASES
+from .request_scores import requests
 from .topic_coverage import topic_rows
 from .training_sets import read_records, sets_in
 
@@ -152,5 +153,5 @@ def solvers(_: Path | None) -> Iterator[Row]:
 
 
 PARTS: dict[str, Callable[[Path | None], Iterator[Row]]] = {
-    part.__name__: part for part in (ours, peers, topics, transfer, ablation, solvers, languages)
+    part.__name__: part for part in (ours, peers, topics, transfer, ablation, solvers, requests, languages)
 }

@@ -69,6 +69,7 @@ PATTERNS |= {
         ~!to|QUOTE please|plz|pls|plss|plzz (?! be|note) / ~!NEGATED suggest|suggestion|ought / i demand / my advice
             / how about
         / ~!i|you|everyone|who should|shouldn't (?! i / be ashamed / be? STOP|COMMA)
+        / ~you should (?! ADVERB* be|$warning|$narrating|read|study|try)
         / ~!i|you|a|it must (?! have|say|admit|try) / is|are (much|badly|urgently)? needed
             / they (have to / could (?! NEGATED))
         / ~!i|you|NEGATED|to|will|in|of|DETERMINER|ADJECTIVE need|needs / i need a|more|my|help

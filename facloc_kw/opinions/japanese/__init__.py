@@ -117,7 +117,7 @@ PATTERNS |= {
     "nothing": """(
         (?! .*? NAMING) (?= .*? $courtesy / PREFIX 願う|願い / すむ ます ない) .*
         / ~!CONTINUING (NONE / ある ます ない) だ? TRAILING* $
-        / (<degree>* そう? $light (AUXILIARY|て|いる)* / (INTERJECTION|PRONOUN|PARTICLE)* / 以上 だ?) TRAILING* $
+        / (<degree>* そう? $light (AUXILIARY|て|いる|ほしい)* / (INTERJECTION|PRONOUN|PARTICLE)* / 以上 だ?) TRAILING* $
         / (!NAMING|TELLING|NEGATED|WISHED|TRAILING)* CONCEDED|CAUSAL TRAILING* $
     )""",
     "cause": "FACTUAL*? $cause (で / に よる て? / も|が ある) COMMA (?= .*? <subject>)",
@@ -128,7 +128,7 @@ PATTERNS |= {
 _STATEMENTS = f"""
     ^ (~TRAILING|CONTINUING+!STOP|CONCEDED <feeling> / <opening> (
         <nothing>
-        / (<cause> $32 / $32 / <circumstance> $32) <opening> <topic>
+        / (<cause> $40 / $40 / <circumstance> $40) <opening> <topic>
             ({_SIMPLE} / {_SERIES} / {_WISHES} / {_OWN_WORDS})
         / (<item> ; (COMMA|SIGN|と|や)*)* TRAILING* $
         / (.*? (?= <bare_thing> は|が|を) / .*?) <item> ;
