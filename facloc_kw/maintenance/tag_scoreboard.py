@@ -8,7 +8,6 @@ __all__ = ['Row', 'SITES', 'trained_tags', 'tag_curve', 'made_up_site', 'tag_sca
 # %% ../../nbs/source/maintenance/tag_scoreboard.ipynb #97deab5b
 import os
 import random
-import resource
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -48,6 +47,11 @@ def _seconds(extractor: Extractor, records: Records) -> float:
     return time.process_time() - start
 
 
+def _relative_speed(trained: Extractor, records: Records) -> float:
+    untrained = trained.replace(model=None)
+    return round(median(_seconds(untrained, records) / _seconds(trained, records) for _ in range(5)), 2)
+
+
 def trained_tags(folder: Path | None) -> Iterator[Row]:
     "Our trained and untrained preset beside the peers that learn."
     for name, language, train, test in _sites(folder):
@@ -56,9 +60,8 @@ def trained_tags(folder: Path | None) -> Iterator[Row]:
         peers = {"ridge": ridge_tags(train, test, language, 3)}
         if python := os.environ.get("ANNIF_PYTHON"):
             peers |= {f"Annif {one}": tags for one, tags in annif_tags(python, train, test, language, 3).items()}
-        speed = median(_seconds(untrained, test) / _seconds(trained, test) for _ in range(5))
         for row in _scores(systems | peers, test, language):
-            own = {"relative speed": round(speed, 2)} if row["system"] == "trained" else {}
+            own = {"relative speed": _relative_speed(trained, test)} if row["system"] == "trained" else {}
             yield {"benchmark": name, "documents": len(test)} | row | own
 
 # %% ../../nbs/source/maintenance/tag_scoreboard.ipynb #2b696f37
@@ -97,9 +100,12 @@ def made_up_site(documents: int, tags: int) -> list[Row]:
 
 def tag_scale(_: Path | None, sizes: tuple[int, ...] = (10_000, 25_000, 100_000)) -> Iterator[Row]:
     "The CPU time and the process's peak memory, when training with 5,000 tags."
+    import resource  # Windows lacks it.
+
     for size in sizes:
         site, start = made_up_site(size + 500, 5000), time.process_time()
         trained = Extractor(3, preset="tags").train(site[:size])
         seconds, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        (row,) = _scores({"trained": trained}, site[size:], "en")
-        yield {"documents": size, "tags": 5000, "seconds": round(seconds), "megabytes": peak >> 10, "F": row["F"]}
+        (row,), speed = _scores({"trained": trained}, site[size:], "en"), _relative_speed(trained, site[size:])
+        measured = {"seconds": round(seconds), "megabytes": peak >> 10, "F": row["F"], "relative speed": speed}
+        yield {"documents": size, "tags": 5000} | measured

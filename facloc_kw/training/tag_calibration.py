@@ -19,9 +19,9 @@ from ..learned.network import sigmoid
 from ..learned.tag_odds import PRIOR, TAG_FEATURES, Signals, tag_probabilities
 from ..learned.tag_scores import LEAST_SCORE, Vectors, scores_of
 from ..learned.terms import owners
-from ..programs import Links
 from ..selection.proposals import SHORTLIST, Sightings, signals_of
 from ..selection.sizes import opening_costs
+from .ridge import as_links
 from .tag_reading import Reading
 
 # %% ../../nbs/source/training/tag_calibration.ipynb #7d82c012
@@ -61,8 +61,8 @@ def left_out_examples(
     kept = sparse.csr_array(left_out * (left_out > LEAST_SCORE) * (tags.record[0] > wanted))
     each = np.arange(len(wanted) + 1)
     vectors = Vectors(each, each[:-1].astype(np.int32), np.ones(len(wanted), np.float32))
-    weights = Links(kept.indptr.astype(np.int64), kept.indices.astype(np.int32), kept.data.astype(np.float32))
-    scores = scores_of(vectors, weights, document.searchsorted(each), tag, np.ones(len(tags.names), bool), SHORTLIST)
+    allowed = np.ones(len(tags.names), bool)
+    scores = scores_of(vectors, as_links(kept), document.searchsorted(each), tag, allowed, SHORTLIST)
     seen, shares = Sightings(document, tag, own), partial(stem_shares, stems, found)
     document, tag, signals = signals_of(seen, scores, tags.record, expected, tags.documents - 1, shares)
     labels, spelled = wanted[document, tag] * (tag >= 0), (signals.occurrences > 0) & (tag >= 0)

@@ -22,10 +22,9 @@ from ..learned.known_tags import KnownTags
 from ..learned.model import Model
 from ..learned.terms import unit_values
 from ..parallel import in_order
-from ..programs import Links
 from ..selection.settings import Settings
 from .examples import Labelled
-from .ridge import BLOCK, fit_ridge
+from .ridge import BLOCK, as_links, fit_ridge
 from .tag_calibration import fit_coefficients, fit_opening_cost, left_out_examples
 from .tag_reading import Reading, read_batch, tag_table
 
@@ -91,8 +90,8 @@ def learn_tags(gold: Sequence[Labelled], settings: Settings, progress: bool = Tr
     vectors, expected = _vectors(readings, keys, frequency, len(gold))
     with _bar("learning tags", len(gold), progress) as bar:
         weights, left_out = fit_ridge(vectors, table, bar.update, BLOCK)
-    rounded = weights.data.astype(np.float16).astype(np.float32)  # As they are saved.
-    links = Links(weights.indptr.astype(np.int64), weights.indices.astype(np.int32), rounded)
+    links = as_links(weights)
+    links.gain[:] = links.gain.astype(np.float16)  # As they are saved.
     tags = KnownTags(names, len(gold), {}, 0, _record(readings, table), keys, frequency, expected, links)
     examples = left_out_examples(readings, tags, stems, table[-BLOCK:].toarray(), left_out)
     coefficients = fit_coefficients(examples)
