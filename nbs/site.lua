@@ -8,7 +8,7 @@ end
 
 function Meta(meta)
   if FORMAT:match("html") then
-    local scripts = { "scripts/libraries.min.js", "scripts/search.js", "scripts/scrolling.js" }
+    local scripts = { "scripts/libraries.min.js", "scripts/search.js", "scripts/tables.js" }
     quarto.doc.add_html_dependency({ name = "site", version = "1", scripts = scripts })
   end
   -- Quarto loads require.js and jQuery from a CDN on every page that has HTML output. No output here needs them.
@@ -67,26 +67,10 @@ function Div(cell)
   return cell
 end
 
--- Gives each cell its column's heading, and says whether the table has sentences too long for a phone's narrow columns.
-local function label_cells(table)
-  local headings, longest = table.head.rows[1], 0
-  for _, body in ipairs(headings and table.bodies or {}) do
-    for _, row in ipairs(body.body) do
-      for column, cell in ipairs(row.cells) do
-        local heading = headings.cells[column]
-        cell.attr.attributes["data-heading"] = heading and pandoc.utils.stringify(heading.contents) or ""
-        longest = math.max(longest, utf8.len(pandoc.utils.stringify(cell.contents)))
-      end
-    end
-  end
-  return longest * #table.colspecs > 200
-end
-
--- On a phone, a table of sentences shows one cell under another. Any other wide table, or equation, scrolls in a box of its own.
+-- A table or an equation that is wider than a phone scrolls inside a box of its own.
 function Table(table)
   if FORMAT:match("html") then
-    local stacks = not table.classes:includes("dataframe") and label_cells(table)
-    return pandoc.Div(table, { class = stacks and "scrolls stacks" or "scrolls" })
+    return pandoc.Div(table, { class = "scrolls" })
   end
 end
 

@@ -38,6 +38,9 @@ def test_layout_check(tmp_path):
         f'<div style="overflow-x: auto">{equation}</div>': [],
         f'<div style="overflow-x: hidden">{equation}</div>': ["clips"],
         '<details><div style="width: 800px">folded</div></details>': ["is"],
+        '<pre style="overflow-x: auto"><div style="width: 800px">wide</div></pre>': ["gives"],
+        '<pre style="overflow-x: auto" class="overflows"><div style="width: 800px">wide</div></pre>': [],
+        '<img src="plot.png"><img src="map.png" alt="A map">': ["has"],
     }
     with checks["opened"](tmp_path) as (page, _):
         for html, expected in pages.items():

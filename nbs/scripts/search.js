@@ -11,10 +11,13 @@
   // Japanese has no spaces, so its terms are pairs of neighbouring characters.
   const pairs = run => run.length < 2 ? [run] : [...run.slice(1)].map((_, at) => run.slice(at, at + 2));
 
+  // The stemmer turns a final y into i, which would stop "synony" from being the start of "synonym".
+  const stem = word => stemmer(word).replace(/i$/, "y");
+
   function termsOf(text) {
     return (text.normalize("NFKC").toLowerCase().match(WORD) ?? [])
       .filter(word => !STOP_WORDS.has(word))
-      .flatMap(word => UNSPACED.test(word) ? pairs(word) : stemmer(word));
+      .flatMap(word => UNSPACED.test(word) ? pairs(word) : stem(word));
   }
 
   // Hiragana is mostly grammar, as in 除外したい, so it counts only in a query that has nothing else.
@@ -23,8 +26,13 @@
     return telling.length ? telling : terms;
   }
 
-  // Someone who searches usually has a job to do, and the tutorial's long chapters mention everything.
-  const weightOf = section => section.href.startsWith("tutorial/") ? 0.5 : 1;
+  // Every page uses a name such as Extractor or min_score, so the entry that defines it, on a line of its own, comes first.
+  // Someone who searches usually has a job to do, so the tutorial, whose long chapters mention everything, comes last.
+  function weightOf({href, text}, query) {
+    const names = query.split(/\s+/).filter(word => /[A-Z_]/.test(word));
+    if (href.startsWith("reference/api") && text.split("\n").some(line => names.includes(line.trim()))) return 4;
+    return href.startsWith("tutorial/") ? 0.5 : 1;
+  }
 
   async function buildIndex() {
     const sections = await (await fetch(offsetURL("search.json"))).json();
@@ -35,8 +43,8 @@
       searchOptions: {
         tokenize: termsAskedFor,
         boost: {title: 2, section: 2},
-        boostDocument: (id, term, section) => weightOf(section),
         prefix: (term, at, terms) => at == terms.length - 1,  // The last word may be half typed.
+        fuzzy: term => term.length > 6 && 1,  // A long one may have a wrong letter.
       },
     });
     // search.json holds its text as HTML.
@@ -53,21 +61,25 @@
       .join("");
   }
 
-  // The sentence, table cell or line of code with most of the terms. A bare name says little, so a sentence wins a tie.
-  function snippet(text, terms) {
-    const merit = sentence => {
-      const own = termsOf(sentence);
-      return terms.filter(term => own.includes(term)).length + 0.5 * /[.?。？]$/.test(sentence);
-    };
-    const all = [...sentences.segment(text)].map(({segment}) => segment.trim()).filter(Boolean);
-    const merits = all.map(merit);
+  // The sentence, table cell or line of code with most of the terms, the rarer the better. Prose counts double.
+  function snippet(text, terms, query) {
+    const all = [...sentences.segment(text)].map(({segment}) => segment.trim()).filter(Boolean), own = all.map(termsOf);
+    const merits = all.map(() => 0);
+    for (const term of new Set([...terms, ...termsOf(query)])) {
+      const holders = [...all.keys()].filter(at => own[at].includes(term));
+      for (const at of holders) merits[at] += (1 + 1 / holders.length) * (/[.?。？]$/.test(all[at]) ? 2 : 1);
+    }
     return marked(all[merits.indexOf(Math.max(...merits))] ?? "", terms);
   }
 
   function search(query, index, {limit}) {
     const needed = termsAskedFor(query).length / 2;
-    return index.search(query, {filter: found => found.queryTerms.length >= needed}).slice(0, limit)
-      .map(({href, title, section, crumbs, text, terms}) => ({href, title, section, crumbs, text: snippet(text, terms)}));
+    const found = index.search(query, {
+      filter: section => section.queryTerms.length >= needed,
+      boostDocument: (id, term, section) => weightOf(section, query),
+    });
+    return found.slice(0, limit).map(({href, title, section, crumbs, text, terms}) =>
+      ({href, title, section, crumbs, text: snippet(text, terms, query)}));
   }
 
   let index;

@@ -29,6 +29,7 @@ _LISTS = {
 _CORRECTIONS = """
     OTHER [STOP+'.] small -> SIGN  # e.g. this
     $title+capital+!ends_capital [STOP+'.+tight] -> SIGN  # Dr. Lee, but not a sentence that ends in "20 ms." or "MS."
+    [$title+capital+!ends_capital] '.+tight -> OTHER
     !STOP ['march+capital] NUMBER -> DATE
     IS_NOUN [DETERMINER+one+capital] !capital -> LATIN  # vitamin A, but not Building A Model
     [$slang] -> OTHER
