@@ -71,7 +71,7 @@ _OUT_OF_REACH = """() => {
 _SCROLLS_UNANNOUNCED = """async () => {
   await new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)));
   return [...document.querySelectorAll("main :is(.scrolls, .cell-output-display, pre):not(.overflows)")]
-    .filter(box => box.scrollWidth > box.clientWidth + 2 && ["auto", "scroll"].includes(getComputedStyle(box).overflowX))
+    .filter(box => box.scrollWidth > box.clientWidth + 2 && /auto|scroll/.test(getComputedStyle(box).overflowX))
     .map(box => box.textContent.trim());
 }"""
 
@@ -100,7 +100,7 @@ def layout_faults(page: Page) -> Iterator[str]:
         yield f"clips the equation {equation[:40]}"
     for text in page.evaluate(_SCROLLS_UNANNOUNCED):
         yield f"gives no hint that this scrolls: {text[:40]!r}"
-    for source in page.locator("main img:not([alt]), main img[alt='']").evaluate_all("all => all.map(img => img.src)"):
+    for source in page.locator("main img:not([alt]), main img[alt='']").evaluate_all("all => all.map(i => i.src)"):
         if "/source/" not in source:
             yield f"has no alt text for {source.rpartition('/')[2]}"
 

@@ -1,4 +1,4 @@
-"""Makes notebooks fit to commit after `nbdev-test --save`: no timings, and small plots in 256 colours."""
+"""Makes notebooks fit to commit after `nbdev-test --save`: no timings or first-run notices, and small plots."""
 
 import base64
 import io
@@ -18,9 +18,19 @@ def smaller(png: str) -> str:
     return base64.b64encode(saved.getvalue()).decode()
 
 
+def without_notice(output: dict) -> dict:
+    "The notice of a first run says nothing about the cell that happened to print it."
+    if "text" in output:
+        lines = "".join(output["text"]).splitlines(keepends=True)
+        output["text"] = [line for line in lines if not line.startswith("facloc-kw: compiling")]
+    return output
+
+
 def tidy(path: Path) -> None:
     clean_nb(notebook := read_nb(path), allowed_cell_metadata_keys=["jupyter"])
     for cell in notebook.cells:
+        if "outputs" in cell:
+            cell["outputs"] = [output for output in map(without_notice, cell["outputs"]) if output.get("text") != []]
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):
             if "image/png" in data:
                 data["image/png"] = smaller(data["image/png"])
