@@ -88,7 +88,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
 
 
-def test_training_learns_a_users_taste_and_leaves_other_languages_alone(tmp_path):
+def test_training_learns_a_users_preferences_and_leaves_other_languages_alone(tmp_path):
     records = training_records("everyday", "ja")
     last_phrases = [[result.candidates[-1].text] for result in Extractor().extract_many(records)]
     gold = [record | {"keywords": keywords} for record, keywords in zip(records, last_phrases, strict=True)]

@@ -26,6 +26,7 @@ from .language_scoreboard import languages
 from .recipes import OF_NOUN_PHRASES
 from .request_scores import requests
 from .topic_coverage import topic_rows
+from .tag_scoreboard import tag_curve, tag_scale, trained_tags
 from .training_sets import read_records, sets_in
 
 # %% ../../nbs/source/maintenance/scoreboard.ipynb #a6948274
@@ -155,3 +156,4 @@ def solvers(_: Path | None) -> Iterator[Row]:
 PARTS: dict[str, Callable[[Path | None], Iterator[Row]]] = {
     part.__name__: part for part in (ours, peers, topics, transfer, ablation, solvers, requests, languages)
 }
+PARTS |= {part.__name__: part for part in (trained_tags, tag_curve, tag_scale)}
