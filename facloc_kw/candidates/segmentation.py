@@ -75,12 +75,12 @@ def _fill_logs(counts: np.ndarray, first: int, last: int, length: int, logs: _Lo
         logs.denominator[n + 1] = logs.denominator[n] + log(n + _ALPHA)
 
 # %% ../../nbs/source/candidates/segmentation.ipynb #7cbc5761
-_FEWEST_WORDS, _SHORT, _BURST = 6, 60, 3.5
+_FEWEST_WORDS, _MOST_WORDS, _SHORT, _BURST = 6, 3000, 60, 3.5
 
 
 @step
 def _score_cuttings(owner: np.ndarray, counts: np.ndarray, n: int, blocks: _Blocks, logs: _Logs) -> None:
-    lines, short = 0, min(_SHORT, blocks.word[n] - blocks.word[0])
+    lines, reach, short = 0, 0, min(_SHORT, blocks.word[n] - blocks.word[0])
     for block in range(1, n + 1):
         lines, blocks.score[block] = lines + blocks.opens_line[block] * (block < n), -np.inf
     blocks.score[0] = 0.0
@@ -88,9 +88,11 @@ def _score_cuttings(owner: np.ndarray, counts: np.ndarray, n: int, blocks: _Bloc
         score, repeats = blocks.score[opener], 0
         if opener:
             score -= log(lines if blocks.opens_line[opener] else n)
-        for at in range(blocks.word[opener], blocks.word[n]):
+        while reach < n and (reach < opener + 4 or blocks.word[reach] - blocks.word[opener] < _MOST_WORDS):
+            reach += 1
+        for at in range(blocks.word[opener], blocks.word[reach]):
             logs.seen[owner[at]] = 0
-        for end in range(opener + 1, n + 1):
+        for end in range(opener + 1, reach + 1):
             for at in range(blocks.word[end - 1], blocks.word[end]):
                 word, seen = owner[at], logs.seen[owner[at]]
                 score, logs.seen[word] = score + logs.numerator[logs.offset[word] + seen], seen + 1

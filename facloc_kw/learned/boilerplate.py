@@ -27,29 +27,28 @@ def persistence(facts: Facts) -> np.ndarray:
     only_opens = (facts.uses[u.LAST] <= facts.spread(opening)) & (facts.uses[u.TITLE] == 0)
     return 1 - only_opens * ((facts.length - _SHORT) * (_MOST_LOST / (_LONG - _SHORT))).clip(0, _MOST_LOST)
 
-# %% ../../nbs/source/learned/boilerplate.ipynb #2dfb07fe
-_THREE_WORDS_KEEP, _MORE_KEEP = 0.7, 0.4
+# %% ../../nbs/source/learned/boilerplate.ipynb #ee4814e8
+_ONE_OFF_KEEPS, _ISOLATED_KEEPS = 0.9, 0.35
 
 
 @kernel
-def _cut_isolated(found: Candidates, usage: u.Usage, recurring: np.ndarray, kept: np.ndarray) -> None:
+def _cut_one_offs(found: Candidates, usage: u.Usage, unspaced: bool, recurring: np.ndarray, kept: np.ndarray) -> None:
     for at in range(len(usage.words.owner)):
         recurring[usage.words.first[at]] = usage.word_counts[usage.words.owner[at]] > 1
     for i in range(len(kept)):
         uses, first, stop = usage.phrases[i], found.first[found.debut[i]], found.last[found.debut[i]] + 1
-        if stop - first > 2 and uses[u.COUNT] == 1 and uses[u.SENTENCE] > 1:
+        if stop - first > 1 and uses[u.COUNT] == 1 and not uses[u.TITLE]:
             shared = 0
             for token in range(first, stop):
                 shared += recurring[token]
-            if 3 * shared <= stop - first:
-                kept[i] *= _THREE_WORDS_KEEP if stop - first == 3 else _MORE_KEEP
+            isolated = unspaced and stop - first >= 4 and uses[u.SENTENCE] > 1 and 3 * shared <= stop - first
+            kept[i] = _ISOLATED_KEEPS if isolated else _ONE_OFF_KEEPS
 
 
 def connectedness(facts: Facts) -> np.ndarray:
-    "The share of its gain that each candidate keeps, for not being an isolated compound."
-    kept = np.ones(len(facts), np.float32)
-    if not facts.analysis.language.gap:  # Where words have gaps between them, long compounds are rare.
-        _cut_isolated(facts.found, facts.analysis.usage, np.zeros(len(facts.tokens.tag), bool), kept)
+    "The share of its gain that each candidate keeps, for not being a compound that occurs once."
+    kept, recurring = np.ones(len(facts), np.float32), np.zeros(len(facts.tokens.tag), bool)
+    _cut_one_offs(facts.found, facts.analysis.usage, not facts.analysis.language.gap, recurring, kept)
     return kept
 
 # %% ../../nbs/source/learned/boilerplate.ipynb #e7473055

@@ -62,12 +62,12 @@ def mentions_in(passages: Passages, analysis: Analysis, gains: np.ndarray) -> Me
     room = Mentions(*[np.empty(len(found.owner), kind) for kind in (int, int, int, float, float)])
     n = _list_mentions(passages, found, analysis.usage.phrases, gains, rows, room)
     candidate, passage, count, share, lateness = [column[:n] for column in room]
-    return Mentions(candidate, passage, count, share, gains.take(candidate) * np.cbrt(lateness))
+    return Mentions(candidate, passage, count, share, gains.take(candidate) * np.sqrt(lateness))
 
 # %% ../../nbs/source/selection/passages.ipynb #edbb0a0f
 def service(mentions: Mentions, passages: int) -> np.ndarray:
     "How well each candidate serves each passage that mentions it, from 0 to 1."
-    served = np.sqrt(mentions.local_gain) * mentions.share**0.7
+    served = (mentions.local_gain * mentions.share) ** 0.7 * mentions.count**0.2
     np.maximum.at(best := np.zeros(passages), mentions.passage, served)
     return served / best[mentions.passage]
 
