@@ -59,8 +59,10 @@ def _wordings(phrases: Phrases, filed: Filed, count: int) -> list[Wording]:
     for batch, (_, stated) in enumerate(phrases.stated()):
         own = voters.only(voters.batch == batch)
         spelled = stated.spell(own.candidate), stated.spell.predicates(own.candidate)
-        for number, is_topic, text, said in zip(own.statement.tolist(), own.is_topic.tolist(), *spelled, strict=True):
-            votes[number].append((text, said if is_topic or not said else text))
+        columns = own.statement.tolist(), own.is_topic.tolist(), own.request.tolist()
+        for number, is_topic, request, text, said in zip(*columns, *spelled, strict=True):
+            shown = (said if is_topic else text) if said else text if request else ""
+            votes[number].append((text, shown))
     return [max(own, key=own.count) for own in votes]
 
 
@@ -79,14 +81,17 @@ def file_statements(phrases: Phrases, things: Iterable[int]) -> tuple[dict[int, 
 
 # %% ../../nbs/source/collection/statements.ipynb #bf07782c
 MOST_STATEMENTS = 10  # Of requests, and of the others.
+_ROOM = 60  # In bytes: twenty Japanese characters, or sixty Latin ones.
 
 
 def tally(filed: Filed, wordings: list[Wording], inside: np.ndarray) -> tuple[list[Pool], int]:
     "The commonest statements of the documents marked `inside`, and how many of those documents make a request."
     entries = np.flatnonzero(inside[filed.place])
     _, firsts, counts = np.unique(filed.statement[entries], return_index=True, return_counts=True)
-    order = np.lexsort((-filed.gain[entries[firsts]], -counts))
-    asks = filed.request[entries[firsts[order]]]
+    debuts = filed.only(entries[firsts])
+    lengths = [max(len(wordings[at][0].encode(errors="replace")), _ROOM) for at in debuts.statement.tolist()]
+    order = np.lexsort((-debuts.gain / np.array(lengths), ~debuts.is_topic.astype(bool), -counts))
+    asks = debuts.request[order]
     pools = []
     for at in order[np.where(asks, asks.cumsum(), (~asks).cumsum()) <= MOST_STATEMENTS].tolist():
         own = entries[firsts[at] : firsts[at] + counts[at]]

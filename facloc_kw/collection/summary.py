@@ -47,6 +47,7 @@ def _record(group: str | None, rank: int, topic: Topic) -> dict[str, Any]:
 def table_of(topics: Sequence[Topic]) -> list[list[str]]:
     "Keywords for a reader: a header, and a row of strings for each. A column with nothing in it is left out."
     stated, rows = any(topic.statements for topic in topics), []
+    partly = any(topic.requests for topic in topics) and any(topic.requests < topic.documents for topic in topics)
     for topic in topics:
         row = {"keyword": topic.text, "documents": f"{topic.documents:,}"}
         if trend := topic.trend:
@@ -57,7 +58,7 @@ def table_of(topics: Sequence[Topic]) -> list[list[str]]:
         row["pages"] = pages_cell(topic.pages)
         if stated:
             row |= {"said": statements_cell(topic.statements, False)}
-            row |= {"asked for": statements_cell(topic.statements, True)}
+            row |= {"requests": f"{topic.requests:,}" * partly, "asked for": statements_cell(topic.statements, True)}
         else:
             row |= {"stands for": ", ".join(topic.represents[:3]), "example": topic.examples[0].text}
         rows.append(row)
