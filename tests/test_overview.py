@@ -295,7 +295,7 @@ def test_a_report_has_the_overview_and_every_warning(run, command):
     run(f"{command} in.jsonl -q -o report.html", status=1)
     data = report_data("report.html")
     assert len(data["questions"][0]["keywords"]) == 20 and data["columns"] == []
-    assert all(any(f"line {line}" in warning for warning in data["warnings"]) for line in (2161, 2162))
+    assert all(any(f"{line}行目" in warning for warning in data["warnings"]) for line in (2161, 2162))
 
 
 @pytest.mark.parametrize("extension", ["html", "xlsx"])
