@@ -30,9 +30,10 @@ def _tally(text: Text, tokens: Tokens, found: Candidates, uses: np.ndarray) -> N
         body = tokens.bounds[2 * document + 1]
         for occurrence in range(stretches[document], stretches[document + 1]):
             i, first, last = owner[occurrence], firsts[occurrence], lasts[occurrence]
-            before, after = tag[first - 1], tag[last + 1]
+            following = min(last + 1, len(tag) - 1)  # An opinion may end in the last question mark of a batch.
+            before, after = tag[first - 1], tag[following]
             left = (roles[first] & JOINS == 0) | (before == t.OF)
-            right = (roles[last + 1] & JOINS == 0) | _LEAVES_WHOLE[after]
+            right = (roles[following] & JOINS == 0) | _LEAVES_WHOLE[after]
             uses[i, COUNT] += 1
             uses[i, ALONE] += left & right
             uses[i, LEFT_FREE] += left

@@ -82,7 +82,7 @@ _TAGS = {
 _ENDINGS = {"?": "ASKS", "s": "ENDS_IN_S", "d": "ENDS_IN_D", "g": "ENDS_IN_G", "r": "ENDS_IN_R"}
 MARKS = (*_TAGS, "CAPITAL", *_ENDINGS.values(), "SPACED", "FINITE", "BOUND", "TRAILING")
 _BITS = Symbols(MARKS, {}, {}).marks
-_BY_TAG = sum(_BITS[mark] * t.any_of(*tags) for mark, tags in (_TAGS | {"STOP": (t.STOP,)}).items())
+_BY_TAG = np.sum([_BITS[mark] * t.any_of(*tags) for mark, tags in (_TAGS | {"STOP": (t.STOP,)}).items()], axis=0)
 _BY_LAST_LETTER = np.zeros(128, np.int64)
 _BY_LAST_LETTER[list(map(ord, _ENDINGS))] = [_BITS[mark] for mark in _ENDINGS.values()]
 
