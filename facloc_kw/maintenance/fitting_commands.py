@@ -16,7 +16,7 @@ from ..storage import whole_file
 
 # %% ../../nbs/source/maintenance/fitting_commands.ipynb #de119f8c
 # Named here so that --help need not load them.
-_PARTS = ["ours", "peers", "topics", "transfer", "ablation", "solvers", "requests", "languages"]
+_PARTS = ["ours", "peers", "topics", "transfer", "solvers", "requests", "languages"]
 _PARTS += ["trained_tags", "tag_curve", "tag_scale"]
 
 
