@@ -29,15 +29,8 @@ def _in_documents(name: str, limit: Any, documents: int) -> float:
         return round(float(limit) * documents, 9)
     raise ValueError(f"{name} must be a number of documents from 1 up, or a share from 0.0 to 1.0, not {limit!r}")
 
-# %% ../nbs/source/vectorizer.ipynb #c593fd8e
-class KeywordVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
-    """Turn documents into a sparse document–keyword matrix.
-
-    `extractor` is an `Extractor`, which is copied and keeps its corpus if it has one. `k` overrides its number of
-    keywords. A keyword gets a column if from `min_df` to `max_df` documents have it; a float is a share of them. With
-    `binary`, a cell is 1 instead of the score.
-    """
-
+# %% ../nbs/source/vectorizer.ipynb #c5df5f8f
+class _Options(BaseEstimator):
     def __init__(
         self,
         extractor: Extractor | None = None,
@@ -58,6 +51,20 @@ class KeywordVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
         if any(name.startswith("extractor__") for name in params):
             params["extractor"] = (params.get("extractor", self.extractor) or Extractor()).replace()
         return super().set_params(**params)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+# %% ../nbs/source/vectorizer.ipynb #c593fd8e
+class KeywordVectorizer(TransformerMixin, _Options, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+    """Turn documents into a sparse document–keyword matrix.
+
+    `extractor` is an `Extractor`, which is copied and keeps its corpus if it has one. `k` overrides its number of
+    keywords. A keyword gets a column if from `min_df` to `max_df` documents have it; a float is a share of them. With
+    `binary`, a cell is 1 instead of the score.
+    """
 
     def fit(self, X: Iterable[Any], y: Any = None) -> Self:
         "Learn corpus statistics and columns from strings, or records with `text` and an optional `title`."
@@ -92,16 +99,10 @@ class KeywordVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
     def _matrix(self, results: list[Result]) -> csr_matrix:
         values, columns, row_ends = [], [], [0]
         for result in results:
-            # Should two keywords share a number, the better counts.
-            for number, score in {self._index.find(keyword): keyword.score for keyword in result[::-1]}.items():
+            for number, score in {self._index.find(one): one.score for one in result[::-1]}.items():  # The best counts.
                 if number in self._columns:
                     columns.append(self._columns[number])
                     values.append(1.0 if self.binary else score)
             row_ends.append(len(columns))
         shape = (len(results), len(self._columns))
         return csr_matrix((values, columns, row_ends), shape=shape, dtype=np.float64).sorted_indices()
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        return tags

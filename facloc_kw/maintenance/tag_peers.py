@@ -80,7 +80,7 @@ with annif.create_flask_app().app_context():
 json.dump(found, open("found.json", "w"))
 """
 
-
+# %% ../../nbs/source/maintenance/tag_peers.ipynb #564fb1a2
 def annif_tags(python: str, train: Records, test: Records, language: str, k: int) -> dict[str, list[list[str]]]:
     "For each of Annif's projects, the `k` best tags for each of `test`."
     tags, analyzer = _tags(train, language), "snowball(english)" if language == "en" else "simple(token_min_length=1)"

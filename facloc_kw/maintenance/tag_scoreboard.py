@@ -62,7 +62,7 @@ def trained_tags(folder: Path | None) -> Iterator[Row]:
             peers |= {f"Annif {one}": tags for one, tags in annif_tags(python, train, test, language, 3).items()}
         for row in _scores(systems | peers, test, language):
             own = {"relative speed": _relative_speed(trained, test)} if row["system"] == "trained" else {}
-            yield {"benchmark": name, "documents": len(test)} | row | own
+            yield {"site": name, "documents": len(test)} | row | own
 
 # %% ../../nbs/source/maintenance/tag_scoreboard.ipynb #2b696f37
 def tag_curve(folder: Path | None) -> Iterator[Row]:
@@ -74,7 +74,7 @@ def tag_curve(folder: Path | None) -> Iterator[Row]:
             systems = {seed: Extractor(3, preset="tags").train(part, progress=False) for seed, part in parts.items()}
             scores = [row["F"] for row in _scores(systems, test, language)]
             measured = {"F": round(fmean(scores), 4), "lowest": min(scores), "untrained": untrained["F"]}
-            yield {"benchmark": name, "posts": size} | measured
+            yield {"site": name, "posts": size} | measured
 
 # %% ../../nbs/source/maintenance/tag_scoreboard.ipynb #0c702050
 def made_up_site(documents: int, tags: int) -> list[Row]:

@@ -94,7 +94,7 @@ class Proposal(NamedTuple):
         likely = (self.absent_gains >= _NO_PADDING).nonzero()[0].searchsorted(self.edges)
         return None if phrases is None else phrases + likely[1:] - likely[:-1]
 
-
+# %% ../../nbs/source/selection/proposals.ipynb #2ad314e2
 def propose(
     analysis: Analysis, gains: np.ndarray, tags: KnownTags, settings: Settings, least_chance: float = 0.01
 ) -> Proposal:

@@ -138,7 +138,7 @@ def _shown(gold: Sequence[Labelled], view: View, rng: np.random.Generator) -> li
         shown.append(Labelled(Document(text, title), keywords))
     return [one for one in shown if any(one.document)]
 
-
+# %% ../../nbs/source/training/examples.ipynb #f68d905b
 def corpus_of(analyses: Iterable[Analysis], settings: Settings) -> Corpus:
     "The statistics of some analyses."
     return Corpus.tally(
