@@ -47,6 +47,7 @@ QUERIES = {
     "PDFを読み込む": "getting_started_ja",
     "Windows インストール": "getting_started_ja",
     "アンケート 要望 スライド": "howto/slide_ja",
+    "エクセル 列 指定": "getting_started_ja",
     "共起ネットワーク": "howto/slide_ja",
 }
 # Cut anywhere, these sentences would say something else.

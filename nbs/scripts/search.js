@@ -27,11 +27,12 @@
   }
 
   // Every page uses a name such as Extractor or min_score, so the entry that defines it, on a line of its own, comes first.
-  // Someone who searches usually has a job to do, so the tutorial, whose long chapters mention everything, comes last.
-  function weightOf({href, text}, query) {
-    const names = query.split(/\s+/).filter(word => /[A-Z_]/.test(word));
-    if (href.startsWith("reference/api") && text.split("\n").some(line => names.includes(line.trim()))) return 4;
-    return href.startsWith("tutorial/") ? 0.5 : 1;
+  // Words count for more side by side, and for less in the tutorial: someone who searches usually has a job to do.
+  function weightOf({href, title, section, text}, query) {
+    const names = query.split(/\s+/).filter(word => /[A-Z_]/.test(word) && termsOf(word).length);
+    if (href.startsWith("reference/api") && text.split("\n").some(line => names.includes(line.trim()))) return 100;
+    const verbatim = `${title}\n${section}\n${text}`.toLowerCase().includes(query.trim().toLowerCase());
+    return (verbatim ? 3 : 1) * (href.startsWith("tutorial/") ? 0.5 : 1);
   }
 
   async function buildIndex() {
