@@ -98,7 +98,7 @@ def made_up_site(documents: int, tags: int) -> list[Row]:
     ]
 
 
-def tag_scale(_: Path | None, sizes: tuple[int, ...] = (10_000, 25_000, 100_000)) -> Iterator[Row]:
+def tag_scale(_: Path | None, sizes: tuple[int, ...] = (10_000, 100_000)) -> Iterator[Row]:
     "The CPU time and the process's peak memory, when training with 5,000 tags."
     import resource  # Windows lacks it.
 
