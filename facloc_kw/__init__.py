@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from facloc_kw.selection.choices import Candidate as Candidate
     from facloc_kw.vectorizer import KeywordVectorizer as KeywordVectorizer
 
+# %% ../nbs/source/package.ipynb #1798a8a3
 _HOMES = {
     "extract": "extractor",
     "Extractor": "extractor",
@@ -53,7 +54,7 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 
-
+# %% ../nbs/source/package.ipynb #bf734024
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version("facloc-kw")

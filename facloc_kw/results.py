@@ -18,7 +18,7 @@ from .display.explanation import passages_of, proof, why_chosen, why_no_candidat
 from .display.highlight import card
 from .documents import Document
 from .languages import LANGUAGES, detect
-from .selection.choices import Candidate, Choices, Passage, deal
+from .selection.choices import Candidate, Choices, Passage, split_by_owner
 from .selection.keywords import FIELDS, Keyword, keywords_of
 
 if TYPE_CHECKING:
@@ -27,13 +27,7 @@ if TYPE_CHECKING:
 
 # %% ../nbs/source/results.ipynb #0ea565b2
 @dataclass(slots=True, repr=False)
-class Result(Sequence[Keyword]):
-    """The keywords of one document, best first. `phrase in result` holds for any spelling of one of them.
-
-    No choice of keywords scores above `bound`; `optimal` says that `objective` reaches it. `pruned` counts the
-    candidates that this proof leaves out. `notice` says what a reader should know, such as an unsupported language.
-    """
-
+class _Record:
     keywords: list[Keyword]
     text: str
     title: str = ""
@@ -47,37 +41,6 @@ class Result(Sequence[Keyword]):
     _place: int = field(default=0, compare=False)
     _identities: Callable[..., np.ndarray] = field(default=phrase_keys, compare=False)
     _passages: list[Passage] = field(default_factory=list, compare=False)
-
-    def __reduce__(self) -> tuple[Any, ...]:  # Without the other documents of its batch.
-        public = (getattr(self, field.name) for field in fields(self) if field.compare)
-        return Result, (*public, self.candidates, 0, self._identities, self.passages)
-
-    def __contains__(self, item: object) -> bool:
-        if not isinstance(item, str):
-            return item in self.keywords
-        return _place_among(self, item, [one for keyword in self for one in _spellings(self, keyword)]) is not None
-
-    @overload
-    def __getitem__(self, index: int) -> Keyword: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Keyword]: ...
-    def __getitem__(self, index: int | slice) -> Keyword | list[Keyword]:
-        return self.keywords[index]
-
-    def __iter__(self) -> Iterator[Keyword]:
-        return iter(self.keywords)
-
-    def __len__(self) -> int:
-        return len(self.keywords)
-
-    def __repr__(self) -> str:
-        notice = f", notice={self.notice!r}" if self.notice else ""
-        return f"Result({self.phrases}{notice})"
-
-    @property
-    def phrases(self) -> list[str]:
-        "The keywords as plain strings."
-        return [keyword.text for keyword in self.keywords]
 
     @property
     def gap(self) -> float:
@@ -96,6 +59,28 @@ class Result(Sequence[Keyword]):
         considered = self._considered
         return considered.passages(self._place) if isinstance(considered, Choices) else list(self._passages)
 
+# %% ../nbs/source/results.ipynb #d9abb8d8
+class _KeywordSequence(_Record, Sequence[Keyword]):
+    __slots__ = ()
+
+    @overload
+    def __getitem__(self, index: int) -> Keyword: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Keyword]: ...
+    def __getitem__(self, index: int | slice) -> Keyword | list[Keyword]:
+        return self.keywords[index]
+
+    def __iter__(self) -> Iterator[Keyword]:
+        return iter(self.keywords)
+
+    def __len__(self) -> int:
+        return len(self.keywords)
+
+    @property
+    def phrases(self) -> list[str]:
+        "The keywords as plain strings."
+        return [keyword.text for keyword in self.keywords]
+
     def to_dicts(self) -> list[dict[str, Any]]:
         "The keywords as plain dictionaries, ready for JSON. For `Dataset.map`, use `to_arrow`."
         return [keyword.to_dict() for keyword in self]
@@ -105,6 +90,29 @@ class Result(Sequence[Keyword]):
         import pandas as pd
 
         return pd.DataFrame(self.to_dicts(), columns=None if self else FIELDS).astype({"score": float})
+
+# %% ../nbs/source/results.ipynb #37abf9dc
+class Result(_KeywordSequence):
+    """The keywords of one document, best first. `phrase in result` holds for any spelling of one of them.
+
+    No choice of keywords scores above `bound`; `optimal` says that `objective` reaches it. `pruned` counts the
+    candidates that this proof leaves out. `notice` says what a reader should know, such as an unsupported language.
+    """
+
+    __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:  # Without the other documents of its batch.
+        public = (getattr(self, field.name) for field in fields(self) if field.compare)
+        return Result, (*public, self.candidates, 0, self._identities, self.passages)
+
+    def __contains__(self, item: object) -> bool:
+        if not isinstance(item, str):
+            return item in self.keywords
+        return _place_among(self, item, [one for keyword in self for one in _spellings(self, keyword)]) is not None
+
+    def __repr__(self) -> str:
+        notice = f", notice={self.notice!r}" if self.notice else ""
+        return f"Result({self.phrases}{notice})"
 
     def _repr_html_(self) -> str:
         marked = [(keyword.text, keyword.score, keyword.spans, keyword.title_spans) for keyword in self]
@@ -138,13 +146,14 @@ def _notice(gap: float, pruned: int) -> str | None:
 @without_collections()
 def results_of(choices: Choices, documents: Sequence[Document]) -> list[Result]:
     "One result for each document that `choices` covers. `documents` are the whole batch's."
-    dealt = deal(keywords_of(choices), choices.bounds.searchsorted(choices.chosen, "right") - 1, len(choices.places))
+    owners = choices.bounds.searchsorted(choices.chosen, "right") - 1
+    lists = split_by_owner(keywords_of(choices), owners, len(choices.places))
     proofs = choices.objective.tolist(), choices.bound.tolist(), choices.pruned.tolist()
     return [
         Result(own, *documents[place], choices.language, objective, bound, bound <= objective, pruned,
                _notice(bound - objective, pruned) if pruned or bound > objective else None, choices, at,
                choices.identities)
-        for at, (own, place, objective, bound, pruned) in enumerate(zip(dealt, choices.places, *proofs, strict=True))
+        for at, (own, place, objective, bound, pruned) in enumerate(zip(lists, choices.places, *proofs, strict=True))
     ]  # fmt: skip
 
 # %% ../nbs/source/results.ipynb #aab8e34a

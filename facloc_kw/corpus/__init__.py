@@ -60,7 +60,7 @@ class Counts:
         "The counts, indexed for looking up."
         return sorted_table(self.keys, self.counts)
 
-    def company(self, analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
+    def totals_and_copies(self, analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
         "The counts for the analysis's language, and how many copies of each of its documents are in them."
         counts = look_up(self.table, np.append(analysis.tokens.fingerprint, _key_of(analysis.language)))
         return counts[-1].astype(np.int64), counts[:-1, 0].astype(np.int64)

@@ -49,6 +49,10 @@ def paper_keys(analysis: Analysis) -> np.ndarray:
     i, j = sentence_pairs(document_start + tokens.sentence[found.first], found.owner)
     return np.concatenate([found.key, pair_keys(found.key[i], found.key[j])])
 
+# %% ../../nbs/source/gains/evidence.ipynb #1b432e7f
+def _counting_once(corpus: Corpus, copies: int, keys: np.ndarray, own: np.ndarray | int) -> np.ndarray:
+    return np.maximum(look_up(corpus.table, keys)[:, 0].astype(np.int64) - copies * own, 0) + own
+
 # %% ../../nbs/source/gains/evidence.ipynb #afc6e645
 @dataclass
 class Evidence:
@@ -75,13 +79,10 @@ class Evidence:
         "The candidates as written."
         return self._spell()
 
-    def _counting_once(self, keys: np.ndarray, own: np.ndarray | int) -> np.ndarray:
-        return np.maximum(look_up(self._corpus.table, keys)[:, 0].astype(np.int64) - self._copies * own, 0) + own
-
     @cached_property
     def document_frequency(self) -> np.ndarray:
         "How many of the collection's `documents` hold each candidate."
-        return self._counting_once(self._keys, 1)
+        return _counting_once(self._corpus, self._copies, self._keys, 1)
 
     @cached_property
     def shared_sentences(self) -> np.ndarray:
@@ -90,7 +91,7 @@ class Evidence:
         shared = np.bincount(i * n + j, minlength=n * n).reshape(n, n)
         seen = np.flatnonzero(self.document_frequency > 1)
         i, j = (seen[side] for side in np.triu_indices(len(seen)))
-        shared[i, j] = self._counting_once(pair_keys(self._keys[i], self._keys[j]), shared[i, j])
+        shared[i, j] = _counting_once(self._corpus, self._copies, pair_keys(self._keys[i], self._keys[j]), shared[i, j])
         return np.maximum(shared, shared.T)
 
     def only(self, kept: np.ndarray) -> "Evidence":
@@ -105,7 +106,7 @@ class Evidence:
 def gather_evidence(analysis: Analysis, corpus: Corpus) -> list[Evidence]:
     "The evidence for each document of an analysis."
     tokens, found = analysis.tokens, analysis.candidates
-    totals, copies = corpus.company(analysis)
+    totals, copies = corpus.totals_and_copies(analysis)
 
     def evidence(at: int) -> Evidence:
         own, places = slice(*found.bounds[at : at + 2]), slice(*found.stretches[at : at + 2])

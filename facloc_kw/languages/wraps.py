@@ -37,7 +37,9 @@ def _judge_spaced(lines: np.ndarray, parts: np.ndarray) -> None:
             possible = line.plain & (line.width <= _LONGEST_LINE)
             full = (line.width + lines[at + 1].first_word >= line.margin) & (line.margin >= 25)
             full &= (line.blanks > 2) | (2 * carried > opened)
-            line.wrapped = _carries_on(line) | possible & (full & (carried > 0) | (line.right == UPPER) & (line.size >= 60))
+            line.wrapped = _carries_on(line) | possible & (
+                full & (carried > 0) | (line.right == UPPER) & (line.size >= 60)
+            )
             hyphenated = line.open & (line.before == HYPHEN) & (line.right >= DIGIT) & (line.size > 1)
             short = possible & (line.right == LOWER) & ((line.blanks > 0) | lines[at - 1].wrapped)
             line.verdict = DOUBTFUL if hyphenated else SPACED if line.wrapped else DOUBTFUL if short else APART
@@ -90,12 +92,12 @@ def _indents(lines: np.ndarray, at: int) -> bool:
 
 @step
 def _is_wrapped(lines: np.ndarray, at: int, totals: _Totals) -> bool:
-    line, company = lines[at], 0
+    line, full_nearby = lines[at], 0
     for near in range(at - NEAR, at + NEAR + 1):
-        company += lines[near].full & ((line.stops > 0) | (not lines[near].ends_sentence))
+        full_nearby += lines[near].full & ((line.stops > 0) | (not lines[near].ends_sentence))
     by_rule = line.regular & line.fitted & (line.slack <= 1) & (line.plain | (totals.marked <= 2))
     long_prose = (line.columns >= 56) & (line.hiragana >= 3) & (lines[at + 1].stops > 0)
-    by_margin = line.full & line.prose & (not _indents(lines, at)) & ((company > 1) | long_prose)
+    by_margin = line.full & line.prose & (not _indents(lines, at)) & ((full_nearby > 1) | long_prose)
     by_hyphen = (line.before == HYPHEN) & (line.size > 1) & (totals.exact >= 2) & (line.right >= DIGIT)
     unfinished, continues = line.before in _NEVER_LAST, line.after in _NEVER_FIRST
     return by_rule | line.plain & (by_margin | by_hyphen | unfinished) | line.open & continues

@@ -67,12 +67,12 @@ def _among_others(
     found: Candidates,
     parts: np.ndarray,
     usage: np.ndarray,
-    company: tuple[np.ndarray, np.ndarray],
+    totals_and_copies: tuple[np.ndarray, np.ndarray],
     elsewhere: Elsewhere,
     rarity: np.ndarray,
     numbers: np.ndarray,
 ) -> None:
-    (totals, copies), (others, seen, alone, recurs, titles) = company, elsewhere
+    (totals, copies), (others, seen, alone, recurs, titles) = totals_and_copies, elsewhere
     for document in range(len(copies)):
         has_title, highest = parts[2 * document + 1] - parts[2 * document] > 1, np.float32(0.1)
         titled = (totals[3] - copies[document] * has_title) / max(totals[0] - copies[document], 1)

@@ -116,11 +116,11 @@ class Facts(_Words):
         self.corpus, self.relations = corpus, relations
 
     @cached_property
-    def company(self) -> tuple[np.ndarray, np.ndarray]:
+    def totals_and_copies(self) -> tuple[np.ndarray, np.ndarray]:
         "The corpus's counts for the language, and how many copies of each document are among them."
         if not len(self.corpus.keys):
             return np.zeros(4, np.int64), np.zeros(len(self.title), np.int64)
-        return self.corpus.company(self.analysis)
+        return self.corpus.totals_and_copies(self.analysis)
 
     @cached_property
     def _elsewhere(self) -> tuple[Elsewhere, Elsewhere]:
@@ -128,7 +128,7 @@ class Facts(_Words):
         if not len(self.corpus.keys):
             return Elsewhere(*[np.zeros(n, "f4")] * 5), Elsewhere(*[np.zeros(len(words.key), "f4")] * 5)
         phrase_rows, word_rows = np.empty((5, n), np.float32), np.empty((5, len(words.key)), np.float32)
-        flagged, (totals, copies) = u.flagged_keys(self.found, self.analysis.usage), self.company
+        flagged, (totals, copies) = u.flagged_keys(self.found, self.analysis.usage), self.totals_and_copies
         counts = look_up(self.corpus.table, flagged & -1 << SPARE_BITS)
         _without_own(counts[:n], flagged[:n], self.found.bounds, copies, totals[0], phrase_rows)
         _without_own(counts[n:], flagged[n:], words.bounds, copies, totals[0], word_rows)

@@ -116,24 +116,24 @@ def _where(found: Candidates, parts: np.ndarray, usage: np.ndarray, numbers: np.
             numbers[i, _EARLY_COUNT], numbers[i, _EARLY_SENTENCE] = usage[i, u.EARLY], (sentence > 0) / max(sentence, 1)
 
 # %% ../../nbs/source/learned/usage_features.ipynb #b0ab920f
-_company = Family(__name__)
-_TAG_BEFORE = _company.member("tag before", "The word class before its first occurrence.", "tag")
-_TAG_AFTER = _company.member("tag after", "The word class after its first occurrence.", "tag")
-_WORD_BEFORE = _company.member("word before", "The word before its first occurrence.", "lexical")
-_WORD_AFTER = _company.member("word after", "The word after its first occurrence.", "lexical")
-_SECOND_AFTER = _company.member("second word after", "The word after that.", "lexical")
-_TOPIC = _company.member("times the topic", "How often a topic marker, or a form of “to be”, follows it.")
-_DETERMINED = _company.member("times determined", "How often it follows a word such as “the”.")
-_OPENING = _company.member("times opening", "How often it opens a sentence.")
-_HEADING = _company.member("times a heading", "How often it is a whole sentence or line.")
-_QUOTED = _company.member("times quoted", "How often it is all that stands in brackets or quotation marks.")
-_EXPLAINED = _company.member("times explained", "How often a bracket opens after it.")
-_CAPITALISED = _company.member("capitalised", "The share of its occurrences with a capital that no full stop explains.")
+_context = Family(__name__)
+_TAG_BEFORE = _context.member("tag before", "The word class before its first occurrence.", "tag")
+_TAG_AFTER = _context.member("tag after", "The word class after its first occurrence.", "tag")
+_WORD_BEFORE = _context.member("word before", "The word before its first occurrence.", "lexical")
+_WORD_AFTER = _context.member("word after", "The word after its first occurrence.", "lexical")
+_SECOND_AFTER = _context.member("second word after", "The word after that.", "lexical")
+_TOPIC = _context.member("times the topic", "How often a topic marker, or a form of “to be”, follows it.")
+_DETERMINED = _context.member("times determined", "How often it follows a word such as “the”.")
+_OPENING = _context.member("times opening", "How often it opens a sentence.")
+_HEADING = _context.member("times a heading", "How often it is a whole sentence or line.")
+_QUOTED = _context.member("times quoted", "How often it is all that stands in brackets or quotation marks.")
+_EXPLAINED = _context.member("times explained", "How often a bracket opens after it.")
+_CAPITALISED = _context.member("capitalised", "The share of its occurrences with a capital that no full stop explains.")
 
 
-@_company.computed_by
+@_context.computed_by
 @kernel
-def _in_what_company(
+def _in_what_context(
     tokens: Tokens, found: Candidates, usage: np.ndarray, numbers: np.ndarray, tags: np.ndarray, keys: np.ndarray
 ) -> None:
     tag, key = tokens.tag, tokens.key

@@ -20,7 +20,7 @@ from ..learned.asides import relevance
 from ..learned.facts import Facts
 from ..learned.features import features_of
 from ..learned.full_names import to_full_names
-from ..learned.network import probabilities
+from ..learned.network import Weights, probabilities
 from ..learned.representation import related_links
 from ..programs import BARRED, FORCED, Programs
 from .absent_tags import Extension, with_absent_tags
@@ -55,7 +55,20 @@ class Posed(NamedTuple):
     passages: Passages = Passages(*np.empty((3, 0), np.int64))  # The clients after the candidates.
     extension: Extension | None = None  # Where absent tags stand among the candidates.
 
+# %% ../../nbs/source/selection/objective.ipynb #25f8798a
+def _informative_counts(
+    analysis: Analysis, gains: np.ndarray, state: np.ndarray, fitted: Weights | None, settings: Settings
+) -> np.ndarray:
+    # A text is no shorter for what the user's limits rule out.
+    limited = settings.vocabulary or settings.max_words or settings.max_chars or settings.min_score
+    standing = (analysis.usage.phrases[:, ALONE] > 0) | bool(settings.vocabulary)
+    standing &= (state != BARRED) | (gains < (settings.min_score or -np.inf))
+    if fitted:
+        standing &= gains > 0  # An aside has no gain.
+    junk = fitted.junk[0] if fitted and not limited else -np.inf
+    return informative(analysis.candidates.bounds, gains, standing, junk)
 
+# %% ../../nbs/source/selection/objective.ipynb #d960578d
 _UNFITTED_COST = 0.7
 
 
@@ -80,13 +93,7 @@ def pose_phrases(
         assert weights
         links, unearned = related_links(gains, *relations, weights.representation)
         opening, pruned = (1 - lam) * gains - lam * unearned, np.zeros(len(analysis.documents), int)
-        # A text is no shorter for what the user's limits rule out.
-        limited = settings.vocabulary or settings.max_words or settings.max_chars or settings.min_score
-        standing = (analysis.usage.phrases[:, ALONE] > 0) | bool(settings.vocabulary)
-        standing &= (state != BARRED) | (gains < (settings.min_score or -np.inf))
-        if fitted:
-            standing &= gains > 0  # An aside has no gain.
-        wanted = informative(bounds, gains, standing, fitted.junk[0] if fitted and not limited else -np.inf)
+        wanted = _informative_counts(analysis, gains, state, fitted, settings)
     unsized = Programs(bounds, opening, links._replace(gain=lam * links.gain), state, *np.zeros((2, len(pruned)), int))
     cost = fitted.opening_cost[0] if fitted else _UNFITTED_COST * (1 - lam)
     spell, extension = speller(analysis, settings), None

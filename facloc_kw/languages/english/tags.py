@@ -71,7 +71,7 @@ def find_cues(text: Text, tokens: Tokens, words: Table, tags: np.ndarray, at: in
     if this == t.PLURAL and t.IS_NOUN[before]:
         stem = word_hash(chars, kind, wide(tokens.start[at]), end - 1)[0]
         form |= _can_be_verb(stem, chars[end - 2] + 0, words) << 2
-    # The word and its ending; then the word in its company; then its form in its company.
+    # The word and its ending; then the word with its neighbours; then its form with its neighbours.
     rows[0], rows[1], rows[2] = word, ending << 8 | this, (ending << 8 ^ chars[end - 3] * (end - tokens.start[at] > 2))
     rows[3], rows[4], rows[5], rows[6] = word + before, word + after, word + clause, word + (before << 8 | after)
     rows[7], rows[8], rows[9] = previous + form, following + form, previous + 3 * word

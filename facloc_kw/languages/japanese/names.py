@@ -101,7 +101,7 @@ def _grown(text: Text, tokens: Tokens, clues: np.ndarray, places: list[int], ste
     return taken
 
 # %% ../../../nbs/source/languages/japanese/names.ipynb #52006985
-def _in_constant_company(tokens: Tokens, clues: np.ndarray) -> list[list[int]]:
+def _in_constant_context(tokens: Tokens, clues: np.ndarray) -> list[list[int]]:
     "The places of each odd word that a document repeats, always with the same neighbour on one side."
     odd = (clues & ODD > 0).nonzero()[0]
     names = tokens.key[odd] + tokens.bounds[::2].searchsorted(odd, "right")
@@ -116,7 +116,7 @@ def _in_constant_company(tokens: Tokens, clues: np.ndarray) -> list[list[int]]:
 
 
 def _repeated(text: Text, tokens: Tokens, clues: np.ndarray) -> Iterator[Name]:
-    for places in _in_constant_company(tokens, clues):
+    for places in _in_constant_context(tokens, clues):
         before, after = (_grown(text, tokens, clues, places, step) for step in (-1, 1))
         while before and t.IS_GRAMMAR[tokens.tag[places[0] - before]]:
             before -= 1

@@ -75,6 +75,10 @@ EMPTY_NOUNS = """
     IS_NAME|IS_LATIN [OF] $named_after -> LINK
     IS_NOUN+katakana [OF] 公式|方程式|不等式 -> LINK
     IS_NOUN|SUFFIX+!$vague [OF] 定理|法則|補題|パラドックス|ジレンマ -> LINK
+"""
+
+# %% ../../../nbs/source/languages/japanese/tags.ipynb #77389a9e
+EMPTY_NOUNS += """
     [$vague+!VERB|PARTICIPLE] -> FORMAL
     [引き続き|そもそも] -> MODIFIER
     [並び|ならび] に -> AND
@@ -105,6 +109,10 @@ EMPTY_NOUNS = """
     IN_PHRASE [共|とも] !IN_PHRASE -> FORMAL
     [$plural+IS_SUFFIX] -> FORMAL
     IN_PHRASE [はずれ|外れ|知らず|だらけ|放題+tight] -> SUFFIX
+"""
+
+# %% ../../../nbs/source/languages/japanese/tags.ipynb #1054709a
+EMPTY_NOUNS += """
     [$slang+!capital] -> OTHER
     ['t_t] -> OTHER
     japanese ['w+small+tight] STOP|SIGN -> OTHER
