@@ -33,7 +33,7 @@ def _list_phrases(tokens: Tokens, roles: np.ndarray, sub_phrases: bool, firsts: 
         start, stop = stop, stop + 1
         while stop < len(roles) and roles[stop] & JOINS:
             stop += 1
-        end, in_company = stop - 1, stop - start > 1
+        end, has_neighbours = stop - 1, stop - start > 1
         while start <= end and not roles[start] & OPENS:
             start += 1
         while start <= end and not roles[end] & CLOSES:
@@ -46,7 +46,7 @@ def _list_phrases(tokens: Tokens, roles: np.ndarray, sub_phrases: bool, firsts: 
                 whole = (first == start) & (last == end)
                 part = sub_phrases & (last - first < most) & (roles[first] & OPENS > 0) & (roles[last] & CLOSES > 0)
                 stem = (first == last) & (last + 1 < stop) & (tag[last + 1] == SUFFIX) & IS_COMMON_NOUN[tag[last]]
-                fragment = sub_phrases & (stem | in_company & (ends[last] - starts[first] == 1))
+                fragment = sub_phrases & (stem | has_neighbours & (ends[last] - starts[first] == 1))
                 firsts[n], lasts[n] = first, last  # Writing each and counting only some spares a branch.
                 n += (seen & CONTENT > 0) & (whole | part) & (not fragment)
     return n
