@@ -8,7 +8,7 @@ __all__ = ['Finder', 'Units', 'Analysis', 'Relations', 'relations_of', 'Batch', 
 # %% ../nbs/source/batches.ipynb #b71d58d8
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -151,6 +151,11 @@ class Batch:
             self._analyses[units] = [self._analyse(LANGUAGES[code], units) for code in self.tagged]
         return self._analyses[units]
 
+# %% ../nbs/source/batches.ipynb #7b7b9d4d
+@cache
+def _reuse_freed_memory() -> None:
+    np.empty(30 << 20, np.uint8)
+
 # %% ../nbs/source/batches.ipynb #3b8e0749
 def detected(documents: Sequence[Document], lang: str, text: Text | None = None) -> list[str | None]:
     "Each document's language, unless `lang` names it. `text` is the documents folded, if that is at hand."
@@ -162,6 +167,7 @@ def detected(documents: Sequence[Document], lang: str, text: Text | None = None)
 def tag(documents: Sequence[Document], lang: str = "auto") -> Batch:
     "Find each document's language, and run the taggers."
     start_job(sum(map(len, chain.from_iterable(documents))))
+    _reuse_freed_memory()
     text = fold_documents(documents)
     batch = Batch(list(documents), detected(documents, lang, text))
     present = set(batch.languages)

@@ -91,11 +91,12 @@ def _score_cuttings(owner: np.ndarray, counts: np.ndarray, n: int, blocks: _Bloc
         while reach < n and (reach < opener + 4 or blocks.word[reach] - blocks.word[opener] < _MOST_WORDS):
             reach += 1
         for at in range(blocks.word[opener], blocks.word[reach]):
-            logs.seen[owner[at]] = 0
+            logs.seen[np.uint32(owner[at])] = 0  # An unsigned index needs no test for counting from the end.
         for end in range(opener + 1, reach + 1):
             for at in range(blocks.word[end - 1], blocks.word[end]):
-                word, seen = owner[at], logs.seen[owner[at]]
-                score, logs.seen[word] = score + logs.numerator[logs.offset[word] + seen], seen + 1
+                word = np.uint32(owner[np.uint32(at)])
+                seen = logs.seen[word]
+                score, logs.seen[word] = score + logs.numerator[np.uint32(logs.offset[word] + seen)], seen + 1
                 repeats += (seen >= 2) & (2 * seen + 2 > counts[word])
             length = blocks.word[end] - blocks.word[opener]
             total = score - logs.denominator[length]

@@ -89,13 +89,16 @@ def languages_of(documents: Sequence[Document], text: Text) -> list[str | None]:
     "For each document a language's code, None if it has no letters, or a value that `notice_about` explains."
     counts = count_kinds(text)
     languages: list[str | None] = [None] * len(documents)
-    left = counts[:, LOWER:].max(axis=1).nonzero()[0].tolist()
-    asked, counts = [documents[at] for at in left], counts[left]
+    lettered = np.logical_or.reduce(counts[:, LOWER:], axis=1).nonzero()[0]
+    left, counts = lettered.tolist(), counts.take(lettered, axis=0)
+    asked = [documents[at] for at in left]
     for code, language in LANGUAGES.items():
         if left and any(found := np.asarray(language.recognises(asked, counts), bool).tolist()):
             verdict, others = _NOT_INSTALLED + code if language.missing else code, [not one for one in found]
             for at in compress(left, found):
                 languages[at] = verdict
+            if all(found):
+                return languages
             left, asked, counts = list(compress(left, others)), list(compress(asked, others)), counts[others]
     for at in left:
         languages[at] = UNSUPPORTED

@@ -20,7 +20,7 @@ _PIECE_KEEPS = 0.2
 def _pieces_of_fixed_terms(facts: Facts) -> tuple[np.ndarray, np.ndarray]:
     (whole, part, _), tokens = facts.relations.nested, facts.tokens
     links = (tokens.tag == LINK).nonzero()[0]
-    if not len(links := links[facts.text.kind[tokens.start[links]] == HIRAGANA]):
+    if not len(links) or not len(links := links[facts.text.kind[tokens.start[links]] == HIRAGANA]):
         return whole[:0], part[:0]
     linked = links.searchsorted(facts.first) < links.searchsorted(facts.last)
     pairs = (linked & (facts.uses[u.ALONE] > 0))[whole].nonzero()[0]

@@ -48,6 +48,7 @@ def startup(work: Workload) -> Iterator[Figure]:
         "import facloc_kw": partial(run_python, ["-c", "import facloc_kw"]),
         "--help": partial(run_python, ["-m", "facloc_kw", "--help"]),
     }
+    _in_turns(commands, 1)  # Off the clock, in case there is no bytecode yet.
     for name, usage in _in_turns(commands, work.repeats).items():
         yield Figure(name, usage.cpu, "s", _PROCESS, at_most=0.3)
     for benchmark in ("kaken", "inspec"):
@@ -91,13 +92,17 @@ def first_run(work: Workload) -> Iterator[Figure]:
 # %% ../../nbs/source/maintenance/speed_processes.ipynb #ecf57350
 def formats(work: Workload) -> Iterator[Figure]:
     "The command, for each format of input and of output."
+    warm = set()  # Each format, and each language, runs once off the clock, so that what it needs is compiled.
     for benchmark, records in work.short_and_long().items():
         (folder := work.folder / benchmark).mkdir()
         inputs = write_inputs(records[:100], folder)
         outputs = ["table", "csv", "html", *{"xlsx"} & inputs.keys()]
-        _extract(inputs["jsonl"])()  # Whatever needs compiling is compiled off the clock.
         for source, output in [(kind, "jsonl") for kind in inputs] + [("jsonl", kind) for kind in outputs]:
-            usage = _extract(inputs[source], "--format", output, "-o", folder / f"{source}-out.{output}")()
+            command = _extract(inputs[source], "--format", output, "-o", folder / f"{source}-out.{output}")
+            if (source, output) not in warm or source == output:
+                command()
+                warm.add((source, output))
+            usage = command()
             yield Figure(f"{benchmark}, {len(records[:100])} documents: {source} to {output}", usage.cpu, "s", _PROCESS)
 
 
@@ -105,7 +110,10 @@ def overviews(work: Workload) -> Iterator[Figure]:
     "The `overview` command against `extract`, on a small and a large table."
     for count in (work.scaled(1000), work.scaled(10_000)):
         arguments: list[str | Path] = [work.table(count), "--quiet", "-o", work.folder / "overview.jsonl"]
-        commands = {name: partial(run_python, ["-m", "facloc_kw", name, *arguments]) for name in ("extract", "overview")}
+        commands = {
+            name: partial(run_python, ["-m", "facloc_kw", name, *arguments]) for name in ("extract", "overview")
+        }
+        commands["overview"]()  # Off the clock, in case it compiles.
         usage = _in_turns(commands, min(3, work.repeats))
         ratios = usage["overview"].cpu / usage["extract"].cpu
         yield Figure(f"{count:,} rows: overview ÷ extract", ratios, TIME, _PROCESS, at_most=1.5)

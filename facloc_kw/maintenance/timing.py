@@ -13,7 +13,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -74,12 +76,20 @@ class Usage(NamedTuple):
     stderr: str
 
 
+@cache
+def _bytecode_folder() -> TemporaryDirectory[str]:
+    return TemporaryDirectory()
+
+
 def run_python(
     arguments: Sequence[str | Path], folder: Path | None = None, environment: Mapping[str, str] | None = None
 ) -> Usage:
     "Run a new Python with these arguments, in `folder`, with `environment` added to ours."
     command = [sys.executable, "-S", "-c", _METER, sys.executable, *map(str, arguments)]
-    run = subprocess.run(command, cwd=folder, env={**os.environ, **(environment or {})}, capture_output=True, text=True)
+    variables = {**os.environ, **(environment or {})}
+    if variables.pop("PYTHONDONTWRITEBYTECODE", None):
+        variables["PYTHONPYCACHEPREFIX"] = _bytecode_folder().name
+    run = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
     if run.returncode:
         raise ChildProcessError(f"python {' '.join(command[5:])} failed: {run.stderr.strip()}")
     cpu, clock, megabytes = map(float, run.stdout.split())

@@ -6,6 +6,8 @@
 __all__ = ['BRIDGE', 'join_fixed_terms']
 
 # %% ../../../nbs/source/languages/japanese/fixed_terms.ipynb #2cb4a0c7
+from operator import sub
+
 import numpy as np
 
 from ...compiled import kernel, step
@@ -83,5 +85,6 @@ def _bridge(tokens: Tokens, clues: np.ndarray, table: np.ndarray, bridges: np.nd
 
 def join_fixed_terms(tokens: Tokens, clues: np.ndarray) -> None:
     "Change the tags and the default preset's roles of the particles that a document shows to be bridges."
-    longest = int((tokens.bounds[2::2] - tokens.bounds[:-2:2]).max(initial=0))
+    edges = tokens.bounds[::2].tolist()
+    longest = max(map(sub, edges[1:], edges), default=0)
     _bridge(tokens, clues, np.zeros((2 << longest.bit_length(), 3), np.int64), np.empty((longest, 3), np.int64))
