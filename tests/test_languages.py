@@ -57,6 +57,35 @@ def test_a_file_is_read_as_people_there_save_it(tmp_path, code, encoding, text, 
     assert [record["text"] for record in read_documents(path)] == [text]
 
 
+@pytest.mark.parametrize("term", ["慢性疼痛", "慢性咳嗽", "神経障害性疼痛", "扁平上皮癌", "服務規律"])
+def test_a_technical_term_in_kanji_stays_japanese(term):
+    assert detect(term) == "ja"
+
+
+@pytest.mark.parametrize("review", ["服務周到", "服務親切", "價格合理", "早餐豐富"])
+def test_a_short_review_in_traditional_characters_is_chinese(review):
+    assert detect(review) == "zh"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Номер был чистый, персонал вежливый.",
+        "Vriendelijk personeel, mooie kamer",
+        "Pokój był czysty, a obsługa bardzo miła.",
+        "Rummet var rent och personalen trevlig.",
+        "Kamarnya bersih dan stafnya ramah.",
+        "Phòng sạch sẽ và nhân viên thân thiện.",
+        "Oda çok temizdi ve personel güler yüzlüydü.",
+        "La platja queda a prop de l'hotel.",
+        "A szoba tiszta volt, a személyzet kedves.",
+        "Soba je bila čista i osoblje je ljubazno.",
+    ],
+)
+def test_a_language_that_we_cannot_read_is_turned_away(text):
+    assert detect(text) is None
+
+
 def test_a_mixed_collection_keeps_every_language():
     texts = [row[2] for row in REVIEWS] + ["駐車場が狭く、夜は駐車場が満車でした。", "The car park was full."]
     results = Extractor(2).fit_extract(texts * 3)

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['COUNT', 'ALONE', 'LEFT_FREE', 'RIGHT_FREE', 'TITLE', 'TITLE_ALONE', 'FIRST', 'LAST', 'SENTENCE', 'EARLY', 'CAPITAL',
-           'TITLED', 'Usage', 'usage_of', 'flagged_keys']
+           'OPENING_SENTENCE', 'TITLED', 'Usage', 'usage_of', 'flagged_keys']
 
 # %% ../../nbs/source/candidates/usage.ipynb #bf5403ef
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from ..languages.tokens import JOINS, Tokens
 
 # %% ../../nbs/source/candidates/usage.ipynb #db41df89
 COUNT, ALONE, LEFT_FREE, RIGHT_FREE, TITLE, TITLE_ALONE, FIRST, LAST, SENTENCE, EARLY, CAPITAL = range(11)
+OPENING_SENTENCE = 2  # The `SENTENCE` of a phrase in a text's first sentence, since even an empty title counts as one.
 _LEAVES_WHOLE = ~t.IN_PHRASE | t.any_of(t.PARTICIPLE, t.ADVERB_SUFFIX, t.LINK)  # The word that follows a phrase.
 
 

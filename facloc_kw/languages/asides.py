@@ -13,22 +13,28 @@ from typing import NamedTuple
 class Asides(NamedTuple):
     "Patterns for mentions that say nothing of a text's subject. The last group that one matches is the aside."
 
-    attribution: re.Pattern[str] | None = None  # Who said something that the text quotes.
+    attributions: tuple[re.Pattern[str], ...] = ()  # Who said something that the text quotes.
     speaker: re.Pattern[str] | None = None  # The label of a turn in a transcript, even if it comes only once.
     procedure: re.Pattern[str] | None = None  # The words with which a meeting is run.
+    placeholder: re.Pattern[str] | None = None  # Where a contract makes a letter stand for a party or a law.
 
 # %% ../../nbs/source/languages/asides.ipynb #48bd4f10
 ENGLISH_ASIDES = Asides(
-    attribution=re.compile(r"sa(?:id|ys)\b(?:(?<=(\w) ....)|(?<=[,\"”] ....) (\w))"),
-    procedure=re.compile(r"\b(?:applause|laughter|inaudible|crosstalk|chair(?:man|woman)?|thanks|question)\b"),
+    attributions=(
+        re.compile(r"sa(?:id|ys)\b(?:(?<=(\w) ....)|(?<=[,\"”] ....) (\w))"),
+        re.compile(r"told\b(?<=(\w) ....)"),
+        re.compile(r"according to (\w)"),
+    ),
+    procedure=re.compile(r"\b(?:applause|laughter|inaudible|crosstalk|(?:madam|mr.?) chair|chair(?:wo)?man|thanks|question)\b"),
 )
 
 # %% ../../nbs/source/languages/asides.ipynb #10b3e0d6
 _OFFICES = "[議会部課局室係市町村区座次員育]長|議員|委員|大臣|知事|参考人|事務局|君|氏|さん|\\d番"
+_SAYS = r"によ[るれ]|[はも](?:、?「|[^。\n]{0,80}と(?:話|語|述べ|指摘|コメント))"
+_PROCEDURE = "質問者?|質疑(?:応答)?|答弁|[登降]壇|拍手|発言|異議|起立|挙手|議長|委員長|議員|お尋ね|お答え"
 JAPANESE_ASIDES = Asides(
-    attribution=re.compile(
-        r"(さん|氏|教授)(?=(?:\(\d+歳?\))?(?:によ[るれ]|[はも](?:、?「|[^。\n]{0,80}と(?:話|語|述べ|指摘|コメント))))"
-    ),
+    attributions=(re.compile(rf"(さん|氏|教授)(?=(?:\(\d+歳?\))?(?:{_SAYS}))"),),
     speaker=re.compile(rf"\n[○◯〇●◆◇◎△【]([^\s。、(]{{0,20}}(?:{_OFFICES})(?: ?\([^)\n]{{1,24}}\))?)(?=[\s\[】:])"),
-    procedure=re.compile(r"質問|質疑|答弁|[登降]壇|拍手|休憩|再開|発言|異議|起立|挙手|議長|委員長|議員|お尋ね|お答え"),
+    procedure=re.compile(rf"(?:{_PROCEDURE})(?![一-鿿ァ-ヺ])|(?:休憩|再開)(?=を?(?:します|いたし)|と[しい]|前に|[\s)])"),
+    placeholder=re.compile("以下、?(?:単に)?「([一-鿿])」"),
 )

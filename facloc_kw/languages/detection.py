@@ -7,7 +7,7 @@ __all__ = ['ENGLISH_GRAMMAR', 'count_kinds', 'opening', 'recognises_japanese', '
 
 # %% ../../nbs/source/languages/detection.ipynb #60728010
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 
 import numpy as np
@@ -41,7 +41,7 @@ def opening(document: Document, size: int = _SAMPLE) -> str:
 # %% ../../nbs/source/languages/detection.ipynb #a085c452
 _CHINESE_GRAMMAR = "[很嗎們這沒呢吧啊你妳她麼哪您喔价个]"
 _CHINESE_GRAMMAR += "|不[好太錯]|好[用吃看喝]|非常[好差]|太.{1,2}了|[的了在](?=[一-鿿]{2,12}，)"
-_CHINESE_GRAMMAR += "|[通不]方便|太[小少慢貴吵遠]|隔音"
+_CHINESE_GRAMMAR += "|[通不]方便|太[小少慢貴吵遠]|隔音|服務(?:態度|人員|周到|親切|[好差佳員])"
 _OLD_FORMS = "是與對體發說學會來價點當經實樣關應裡從錯"  # Japanese has them only in names, so it takes two.
 
 
@@ -75,18 +75,18 @@ def _is_everyday_kanji(char: str) -> bool:
     return b"\xb0" <= char.encode("euc_jp", "ignore") < b"\xd0"
 
 
-def _log_chance(kanji: str, language: str) -> float:
+def _log_chance(kanji: str, language: str, rare_words: Container[str] = ()) -> float:
     values, best = _kanji_words(language), [0.0]
     for end in range(1, len(kanji) + 1):
         char = kanji[end - 1]
         chances = [best[-1] + (values.get(char) or _RARE_WORD * _is_everyday_kanji(char))]
         for start in range(max(0, end - _LONGEST_WORD[language]), end - 1):
-            if value := values.get(kanji[start:end]):
+            if value := values.get(word := kanji[start:end]) or _RARE_WORD * (word in rare_words):
                 chances.append(best[start] + value)
         best.append(max(chances) - 900)  # A word with a Zipf value of 9 would be certain.
     return best[-1]
 
-
+# %% ../../nbs/source/languages/detection.ipynb #994923e1
 def _reads_as_chinese(string: str, kana: int) -> bool:
     kanji = "".join(re.findall("[一-鿿]+", string))
     if _marks_of_chinese(string, kanji) >= max(1, 0.04 * len(kanji)) + (kana / 3 if 30 * kana >= len(kanji) else 0):
@@ -95,9 +95,17 @@ def _reads_as_chinese(string: str, kana: int) -> bool:
         return False
     if all(len(_held_by(script, kanji)) < 0.95 * len(kanji) for script in ("gb2312", "big5")):
         return False
-    needed = _log_chance(kanji, "ja") + _CHINESE_LEAD + 10 * len(kanji)
+    lead, japanese = _CHINESE_LEAD + 10 * len(kanji), _log_chance(kanji, "ja")
     # Even everyday Chinese costs about 200 a character, so plain Japanese need not load its list.
-    return needed < -200 * len(kanji) and _log_chance(kanji.translate(to_simplified()), "zh") > needed
+    if japanese + lead >= -200 * len(kanji):
+        return False
+    if (bar := _log_chance(kanji.translate(to_simplified()), "zh") - lead) <= japanese:
+        return False
+    from facloc_kw.languages.japanese.words import dictionary_nouns  # Its package imports this module.
+
+    nouns = dictionary_nouns(kanji)
+    explained = all(map(_is_everyday_kanji, set(kanji).difference(*nouns)))
+    return not explained or bar > _log_chance(kanji, "ja", nouns)
 
 # %% ../../nbs/source/languages/detection.ipynb #b0ae6a75
 _ENGLISH = """the of and to with that is are was were be been this these those it its for from by at on in an or

@@ -43,7 +43,7 @@ def _plain_language(document: Document) -> str | None:
     return None
 
 # %% ../../nbs/source/languages/latin_detection.ipynb #60e13a50
-_RIVALS = tuple("fr de es pt it nl sv da pl cs ro tr fi id vi".split())  # noqa: SIM905
+_RIVALS = tuple("fr de es pt it nl sv da pl cs ro tr fi id vi hu sh".split())  # noqa: SIM905
 _RARE = 200  # In hundredths of a Zipf value, that of an unlisted word.
 
 

@@ -14,12 +14,14 @@ import numpy as np
 
 from ..candidates import usage as u
 from ..candidates.relations import HEAD
-from ..languages.tokens import JOINS
+from ..languages.asides import Asides
+from ..languages.tokens import JOINS, QUOTE
 from .facts import Facts
 
 # %% ../../nbs/source/learned/asides.ipynb #2a42593e
+_FORMATS = "pdf|docx?|xlsx?|pptx?|csv|zip|svg|png|jpe?g|gif|webp|tiff?|mp[34]"
 _FILES = (
-    re.compile(r"\.(pdf|docx?|xlsx?|pptx?|csv|txt|zip|svg|png|jpe?g|gif|webp|tiff?|mp[34])(?![a-z])"),
+    re.compile(rf"\.(?<![\s(「、。はをのが]\.)({_FORMATS}|(?<![a-z]\.)txt)(?![a-z])"),
     re.compile(r"\(((?:pdf|word|excel|ワード|エクセル)[^()\n]{0,12}[\d.,]+ ?(?:[km]b|[^()\n]{2}バイト))\)"),
 )
 _LABEL = re.compile(r"\n([^\n:【】。、,]{1,24}(?=:[^/\d])|【[^\n】]{1,24}】)")
@@ -29,12 +31,14 @@ def _found(pattern: re.Pattern[str] | None, string: str) -> list[tuple[int, int]
     return [match.span(match.lastindex or 0) for match in pattern.finditer(string)] if pattern else []
 
 
-def _asides(facts: Facts) -> Iterator[tuple[int, int]]:
-    "Where the asides of a batch start and end in its folded text."
-    string, own = facts.text.chars.tobytes().decode("utf-32-le", "surrogatepass"), facts.analysis.language.asides
-    for pattern in (*_FILES, own.attribution):
+def _asides(string: str, edges: np.ndarray, own: Asides) -> Iterator[tuple[int, int]]:
+    "Where the asides of a batch start and end in its folded text, but for attributions. `edges` part its documents."
+    for pattern in _FILES:
         yield from _found(pattern, string)
-    labels, speakers, edges = _found(_LABEL, string), _found(own.speaker, string), facts.text.bounds[::2]
+    for at, name in {(edges.searchsorted(a, "right"), string[a:b]) for a, b in _found(own.placeholder, string)}:
+        alone = re.compile(f"(?<![一-鿿ァ-ー]){re.escape(name)}(?![一-鿿ァ-ー])")
+        yield from (match.span() for match in alone.finditer(string, *edges[at - 1 : at + 1]))
+    labels, speakers = _found(_LABEL, string), _found(own.speaker, string)
     names = [(edges.searchsorted(start, "right"), string[start:end]) for start, end in labels]
     times = Counter(names)
     speakers += [span for span, name in zip(labels, names, strict=True) if times[name] > 1]
@@ -43,15 +47,27 @@ def _asides(facts: Facts) -> Iterator[tuple[int, int]]:
         yield from (match.span() for match in own.procedure.finditer(string, *edges[document - 1 : document + 1]))
 
 # %% ../../nbs/source/learned/asides.ipynb #de3e720a
-def relevance(facts: Facts) -> np.ndarray | float:
-    "The share of its gain that each candidate keeps, for being mentioned outside asides."
-    if not (spans := list(_asides(facts))):
-        return 1.0
+def _touched(facts: Facts, spans: list[tuple[int, int]]) -> np.ndarray:
+    "Which occurrences are in a run that one of `spans` touches."
+    if not spans:
+        return np.zeros(len(facts.found.first), bool)
     tokens, (starts, ends) = facts.tokens, np.array(spans).T
     run = (tokens.roles & JOINS == 0).cumsum()
     first, last = tokens.end.searchsorted(starts), tokens.start.searchsorted(ends) - 1
     opened = np.bincount(run[first], minlength=run[-1] + 2) - np.bincount(run[last] + 1, minlength=run[-1] + 2)
-    share = facts.times(opened.cumsum()[run[facts.found.first]] > 0) / facts.count * (facts.uses[u.TITLE] == 0)
+    return opened.cumsum()[run[facts.found.first]] > 0
+
+
+def relevance(facts: Facts) -> np.ndarray | float:
+    "The share of its gain that each candidate keeps, for being mentioned outside asides."
+    string, own = facts.text.chars.tobytes().decode("utf-32-le", "surrogatepass"), facts.analysis.language.asides
+    asides = list(_asides(string, facts.text.bounds[::2], own))
+    sources = [span for pattern in own.attributions for span in _found(pattern, string)]
+    if not asides and not sources:
+        return 1.0
+    leads = (facts.uses[u.SENTENCE] == u.OPENING_SENTENCE) & facts.spread(facts.tokens.tag[facts.body] != QUOTE)
+    aside = _touched(facts, asides) | _touched(facts, sources) & ~leads[facts.found.owner]
+    share = facts.times(aside) / facts.count * (facts.uses[u.TITLE] == 0)
     whole, part, place = facts.relations.nested
     heads = ((share > 0)[part] & (place == HEAD) & (facts.uses[u.TITLE, whole] == 0)).nonzero()[0]
     np.maximum.at(share, whole[heads], share[part[heads]])

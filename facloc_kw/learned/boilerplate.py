@@ -41,7 +41,8 @@ def _cut_one_offs(found: Candidates, usage: u.Usage, unspaced: bool, recurring: 
             shared = 0
             for token in range(first, stop):
                 shared += recurring[token]
-            isolated = unspaced and stop - first >= 4 and uses[u.SENTENCE] > 1 and 3 * shared <= stop - first
+            opens = uses[u.SENTENCE] == u.OPENING_SENTENCE
+            isolated = unspaced and stop - first >= 4 and not opens and 3 * shared <= stop - first
             kept[i] = _ISOLATED_KEEPS if isolated else _ONE_OFF_KEEPS
 
 
