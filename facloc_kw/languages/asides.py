@@ -25,7 +25,9 @@ ENGLISH_ASIDES = Asides(
         re.compile(r"told\b(?<=(\w) ....)"),
         re.compile(r"according to (\w)"),
     ),
-    procedure=re.compile(r"\b(?:applause|laughter|inaudible|crosstalk|(?:madam|mr.?) chair|chair(?:wo)?man|thanks|question)\b"),
+    procedure=re.compile(
+        r"\b(?:applause|laughter|inaudible|crosstalk|(?:madam|mr.?) chair|chair(?:wo)?man|thanks|question)\b"
+    ),
 )
 
 # %% ../../nbs/source/languages/asides.ipynb #10b3e0d6
