@@ -70,7 +70,7 @@ website:
           - source/results.ipynb
           - source/extractor.ipynb
           - {section: collection, contents: source/collection/*.ipynb}
-          - {text: report, href: source/report/index.ipynb}
+          - {section: report, contents: source/report/*.ipynb}
           - {section: files, contents: source/files/**}
           - source/vectorizer.ipynb
           - source/distributed.ipynb

@@ -1,4 +1,4 @@
-"""A test that needs an extra which is not installed is skipped, and CI runs it again once the extra is there."""
+"""Shared fixtures. A test that needs an extra which is not installed is skipped, and CI runs it again with it."""
 
 import re
 from configparser import ConfigParser
@@ -36,3 +36,20 @@ def pytest_terminal_summary(terminalreporter, config):
     if path := config.getoption("--list-skipped"):
         skipped = {report.nodeid for report in terminalreporter.stats.get("skipped", [])}
         path.write_text("".join(f"{test}\n" for test in sorted(skipped)), encoding="utf-8")
+
+
+@pytest.fixture
+def run(capsys):
+    "Run a command line in this process, check its exit status, and give what it printed."
+    from facloc_kw.cli import main
+
+    def run(line, *more, status=0):
+        try:
+            actual = main([*line.split(), *more])
+        except SystemExit as stop:
+            actual = stop.code
+        captured = capsys.readouterr()
+        assert actual == status, captured.err
+        return captured
+
+    return run

@@ -52,20 +52,6 @@ def in_folder_with_input(tmp_path, monkeypatch):
     save_jsonl("in.jsonl", [{"id": f"00{n}", "text": text, "keywords": ["gold"]} for n, text in enumerate(TEXTS)])
 
 
-@pytest.fixture
-def run(capsys):
-    def run(line, *more, status=0):
-        try:
-            actual = main([*line.split(), *more])
-        except SystemExit as stop:
-            actual = stop.code
-        captured = capsys.readouterr()
-        assert actual == status, captured.err
-        return captured
-
-    return run
-
-
 def keywords(captured):
     return [[keyword["text"] for keyword in json.loads(line)["keywords"]] for line in captured.out.splitlines()]
 

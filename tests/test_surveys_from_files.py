@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 from openpyxl.worksheet.table import Table
 
-from facloc_kw.cli import main, streaming
+from facloc_kw.cli import streaming
 from facloc_kw.documents import in_batches
 
 LIKED = ["The lab sessions were practical.", "Good lab sessions.", "No comment", "The guest lecture was fun."]
@@ -43,20 +43,6 @@ def workbook(rows):
 def in_folder_with_survey(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save_csv("a.csv", [HEADER, *ROWS])
-
-
-@pytest.fixture
-def run(capsys):
-    def run(line, status=0):
-        try:
-            actual = main(line.split())
-        except SystemExit as stop:
-            actual = stop.code
-        captured = capsys.readouterr()
-        assert actual == status, captured.err
-        return captured
-
-    return run
 
 
 def objects(captured):

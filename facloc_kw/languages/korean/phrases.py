@@ -7,46 +7,9 @@ __all__ = ['GRAMMAR', 'mark_runs']
 
 # %% ../../../nbs/source/languages/korean/phrases.ipynb #bcd10ba9
 from ...characters import Text
+from . import tags
 from ..rules import Grammar, Reading
 from ..tokens import PAPER_SHIFT, Tokens, with_seams
-
-# %% ../../../nbs/source/languages/korean/phrases.ipynb #0c14e2a5
-_LISTS = {
-    "opening": "( [ { 《 〈 「 『 【 <", "closing": ") ] } 》 〉 」 』 】 >", "comma": ", 、 ; :", "quote": '" “ ” ‘',
-    "formal": "본 때 경우 위 후 전 중 내 간 이후 이상 다음 정도 가지 대상 바탕 결과 생각 때문 자체 부분 점 곳 편 측면",
-    "ending": "들 님 분 씩 쯤 별 당 여 째 끼리",
-    "particle": "은 는 을 를 이 가 의 에 와 과 도 만 고 에서 으로 한 하는",
-    "pointer": "본 이 그 저 각 한 두 세 첫 새 더 안 못 잘 또 및",
-    "doing": "하 한 할 함 합니다 해 했 해서 해요 하다 되 된 될 됨 됩니다 돼 됐 시키 스럽 스러운",
-}  # fmt: skip
-_CORRECTIONS = """
-    [$opening] -> OPEN
-    [$closing] -> CLOSE
-    [$comma] -> COMMA
-    [$quote] -> QUOTE
-    [''] -> QUOTE
-    IS_NOUN [hyphen+tight] IS_NOUN|NUMBER+tight -> LINK
-    [sign+!STOP] -> SIGN
-    [IS_NOUN|ADJECTIVE] AUXILIARY+tight -> VERB
-    [IS_NOUN|ADJECTIVE] $doing+tight+!IN_PHRASE -> VERB
-    [$ending+SUFFIX] -> PARTICLE
-    [$formal+IN_PHRASE+!tight] !IN_PHRASE -> FORMAL
-    [$formal+IN_PHRASE+!tight] !tight -> FORMAL
-    [적+SUFFIX] -> ADJECTIVE_SUFFIX
-    [SUFFIX+!tight] -> NOUN
-    IS_NOUN [COUNTER|FORMAL+tight+one+!$formal+!등|뿐|것|데] -> SUFFIX
-"""
-
-# %% ../../../nbs/source/languages/korean/phrases.ipynb #21ecb435
-_PIECES = """
-    [PARTICLE|TOPIC|SUBJECT|OBJECT|OF+blank] kanji+tight -> NOUN
-    IN_PHRASE+!one [$particle] -> KEEP
-    VERB|AUXILIARY [$particle] -> KEEP
-    [$pointer+!tight] -> KEEP
-    [!IN_PHRASE+kanji+one] IS_NOUN+kanji+tight -> NOUN
-    [VERB|MODIFIER+kanji+two] IS_NOUN+kanji+tight -> NOUN
-"""
-_PASSES = 3
 
 # %% ../../../nbs/source/languages/korean/phrases.ipynb #61eafa84
 _ROLES = """
@@ -74,13 +37,13 @@ _PAPER = """
     IS_NOUN|PREFIX|IS_SUFFIX [IS_NOUN|PREFIX|IS_SUFFIX+tight|blank] -> WORD+JOINS
     [IS_NOUN|PREFIX] -> WORD
 """
-GRAMMAR = Grammar(_LISTS, pieces=_PIECES, corrections=_CORRECTIONS, roles=_ROLES, seams=_SEAMS, paper=_PAPER)
+GRAMMAR = Grammar(tags.LISTS, pieces=tags.PIECES, corrections=tags.CORRECTIONS, roles=_ROLES, seams=_SEAMS, paper=_PAPER)
 
 
 def mark_runs(text: Text, tokens: Tokens) -> Tokens:
     "Tokens with their final tags, and their roles."
     reading, tag = Reading(GRAMMAR, text, tokens), tokens.tag
-    for _ in range(_PASSES):
+    for _ in range(tags.PASSES):
         tag = reading.retagged("pieces", tag)
     tag = reading.retagged("corrections", tag)
     roles, seams, paper = reading.outcomes(tag, roles=None, seams=None, paper=None)
