@@ -216,7 +216,7 @@ def test_parts_of_a_split_file(run):
 )
 def test_a_run_that_cannot_give_what_was_asked_fails_and_writes_nothing(run, line, status, cause):
     save_csv("f.csv", [["what", "feedback", "empty", "day"], *([LIKED[n], n, "", f"3/{4 + n}/2024"] for n in (0, 1))])
-    assert cause in run(line, status).err and not list(Path().glob("o.*"))
+    assert cause in run(line, status=status).err and not list(Path().glob("o.*"))
 
 
 def test_a_picture(run):

@@ -23,7 +23,7 @@ from ..learned.model import Model
 from ..learned.network import Weights
 from ..parallel import cached_property
 from .presets import PRESETS, Preset
-from .user_lists import phrase_list, read_lists
+from .user_lists import Lists, phrase_list, read_lists
 
 # %% ../../nbs/source/selection/settings.ipynb #9d613928
 def _check_choice(name: str, value: Any, allowed: Collection[str], more: str = "") -> None:
@@ -159,7 +159,7 @@ class Settings(_Method):
             self._read_lists()
 
     def _read_lists(self) -> None:
-        self.lists = read_lists(self.synonyms, self.exclude, self.include, self.seeds, self.vocabulary or ())
+        self.lists: Lists = read_lists(self.synonyms, self.exclude, self.include, self.seeds, self.vocabulary or ())
 
     @cached_property
     def units(self) -> Units:

@@ -62,9 +62,6 @@ def analysed(gold: Sequence[Labelled], settings: Settings, language: str) -> Ana
     return tag([document for document, _ in gold], language).analyses(settings.units._replace(offered=()))[0]
 
 # %% ../../nbs/source/training/examples.ipynb #d8d3594f
-_WRONG_KEPT = 24  # About this many for each document.
-
-
 class Examples(NamedTuple):
     "Labelled candidates, a row each. `absent` has the gold keywords that are no candidate in their document."
 
@@ -86,6 +83,9 @@ class Examples(NamedTuple):
     def join(cls, tables: Sequence["Examples"]) -> "Examples":
         "One table of examples from several."
         return cls(*map(np.concatenate, zip(*tables, strict=True)))
+
+# %% ../../nbs/source/training/examples.ipynb #ad29c7fa
+_WRONG_KEPT = 24  # About this many for each document.
 
 
 def _chances(facts: Facts) -> np.ndarray:

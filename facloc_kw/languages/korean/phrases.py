@@ -37,7 +37,9 @@ _PAPER = """
     IS_NOUN|PREFIX|IS_SUFFIX [IS_NOUN|PREFIX|IS_SUFFIX+tight|blank] -> WORD+JOINS
     [IS_NOUN|PREFIX] -> WORD
 """
-GRAMMAR = Grammar(tags.LISTS, pieces=tags.PIECES, corrections=tags.CORRECTIONS, roles=_ROLES, seams=_SEAMS, paper=_PAPER)
+GRAMMAR = Grammar(
+    tags.LISTS, pieces=tags.PIECES, corrections=tags.CORRECTIONS, roles=_ROLES, seams=_SEAMS, paper=_PAPER
+)
 
 
 def mark_runs(text: Text, tokens: Tokens) -> Tokens:
