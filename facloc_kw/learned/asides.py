@@ -14,8 +14,9 @@ import numpy as np
 
 from ..candidates import usage as u
 from ..candidates.relations import HEAD
+from ..characters import UPPER
 from ..languages.asides import Asides
-from ..languages.tokens import JOINS, QUOTE
+from ..languages.tokens import IS_NAME, JOINS, QUOTE, Tokens
 from .facts import Facts
 
 # %% ../../nbs/source/learned/asides.ipynb #2a42593e
@@ -47,15 +48,12 @@ def _asides(string: str, edges: np.ndarray, own: Asides) -> Iterator[tuple[int, 
         yield from (match.span() for match in own.procedure.finditer(string, *edges[document - 1 : document + 1]))
 
 # %% ../../nbs/source/learned/asides.ipynb #de3e720a
-def _touched(facts: Facts, spans: list[tuple[int, int]]) -> np.ndarray:
-    "Which occurrences are in a run that one of `spans` touches."
-    if not spans:
-        return np.zeros(len(facts.found.first), bool)
-    tokens, (starts, ends) = facts.tokens, np.array(spans).T
-    run = (tokens.roles & JOINS == 0).cumsum()
+def _touched(tokens: Tokens, run: np.ndarray, spans: list[tuple[int, int]]) -> np.ndarray:
+    "Which runs one of `spans` touches. `run` has the number of each token's run."
+    starts, ends = np.array(spans, int).reshape(-1, 2).T
     first, last = tokens.end.searchsorted(starts), tokens.start.searchsorted(ends) - 1
     opened = np.bincount(run[first], minlength=run[-1] + 2) - np.bincount(run[last] + 1, minlength=run[-1] + 2)
-    return opened.cumsum()[run[facts.found.first]] > 0
+    return opened.cumsum()[:-1] > 0
 
 
 def relevance(facts: Facts) -> np.ndarray | float:
@@ -65,8 +63,13 @@ def relevance(facts: Facts) -> np.ndarray | float:
     sources = [span for pattern in own.attributions for span in _found(pattern, string)]
     if not asides and not sources:
         return 1.0
-    leads = (facts.uses[u.SENTENCE] == u.OPENING_SENTENCE) & facts.spread(facts.tokens.tag[facts.body] != QUOTE)
-    aside = _touched(facts, asides) | _touched(facts, sources) & ~leads[facts.found.owner]
+    tokens = facts.tokens
+    run = (tokens.roles & JOINS == 0).cumsum()
+    aside = _touched(tokens, run, asides)[places := run[facts.found.first]]
+    if sources:
+        named = np.bincount(run, IS_NAME[tokens.tag] | (facts.text.kind[tokens.start] == UPPER)) > 0
+        leads = (facts.uses[u.SENTENCE] == u.OPENING_SENTENCE) & facts.spread(tokens.tag[facts.body] != QUOTE)
+        aside |= (_touched(tokens, run, sources) & named)[places] & ~leads[facts.found.owner]
     share = facts.times(aside) / facts.count * (facts.uses[u.TITLE] == 0)
     whole, part, place = facts.relations.nested
     heads = ((share > 0)[part] & (place == HEAD) & (facts.uses[u.TITLE, whole] == 0)).nonzero()[0]
