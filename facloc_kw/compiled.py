@@ -15,9 +15,9 @@ import time
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, partial, wraps
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
@@ -106,16 +106,23 @@ def cache_folder() -> Path | None:
     return None
 
 # %% ../nbs/source/compiled.ipynb #961b4596
-@contextmanager
-def without_collections() -> Iterator[None]:
-    "Put off garbage collection."
-    if paused := gc.isenabled():
-        gc.disable()
-    try:
-        yield
-    finally:
-        if paused:
-            gc.enable()
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def without_collections(function: Function) -> Function:
+    "Put off garbage collection while `function` runs."
+
+    @wraps(function)
+    def paused(*arguments: Any) -> Any:
+        if was_enabled := gc.isenabled():
+            gc.disable()
+        try:
+            return function(*arguments)
+        finally:
+            if was_enabled:
+                gc.enable()
+
+    return cast(Function, paused)
 
 # %% ../nbs/source/compiled.ipynb #d35bdd88
 _LARGE_JOB, _JOBS_IN_PYTHON, _CALLS_IN_PYTHON = 20_000, 3, 100  # The first is in characters.
@@ -173,7 +180,6 @@ def _postponing(compiled: Any) -> Callable[[Any], Any]:
     return compile_if_needed
 
 # %% ../nbs/source/compiled.ipynb #df636848
-Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels only fill arrays that they are given, so they can do without numba's costly reference counting.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
@@ -186,7 +192,7 @@ def _compile(function: Any, **options: Any) -> Any:
 def kernel(function: Function, **options: Any) -> Function:
     "Compile `function` when that pays, and keep the machine code for later processes."
     compiled = _compile(function, **options)
-    compiled.compile = without_collections()(compiled.compile)
+    compiled.compile = without_collections(compiled.compile)
     if function.__module__ != "__main__":  # A notebook cell has no file to check a cache against.
         with suppress(RuntimeError):  # No folder is writable, so each process compiles for itself.
             compiled._cache = _Cache(function)

@@ -50,7 +50,7 @@ def _results(documents: Sequence[Document], chosen: _Chosen) -> list[Result]:
     ]
 
 
-@without_collections()
+@without_collections
 def _all_results(batches: Iterable[Sequence[Document]], chosen: Iterable[_Chosen]) -> list[Result]:
     results = list(chain.from_iterable(map(_results, batches, chosen)))
     unread = [result.notice if result.language is None else None for result in results]

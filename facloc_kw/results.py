@@ -143,7 +143,7 @@ def _notice(gap: float, pruned: int) -> str | None:
     return "; ".join([limit] * (gap > 0) + [left_out] * (pruned > 0))
 
 
-@without_collections()
+@without_collections
 def results_of(choices: Choices, documents: Sequence[Document]) -> list[Result]:
     "One result for each document that `choices` covers. `documents` are the whole batch's."
     owners = choices.bounds.searchsorted(choices.chosen, "right") - 1

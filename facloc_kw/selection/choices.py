@@ -85,7 +85,7 @@ class _Arrays:
         "For each keyword, its spans in the title."
         return self._spans_in(0)
 
-    @without_collections()
+    @without_collections
     def _spans_in(self, wanted_part: int) -> list[list[Span]]:
         keyword, part, starts, ends = self.occurrences
         own = (part % 2 == wanted_part).nonzero()[0]
@@ -98,7 +98,7 @@ class Choices(_Arrays):
     "The keywords of some documents in one language. `places` are the documents' positions in their batch."
 
     @cached_property
-    @without_collections()
+    @without_collections
     def represents(self) -> list[list[str]]:
         "For each keyword, the other candidates that it stands for, the closest first; for an absent tag, its evidence."
         served = self.keyword[: len(self.gains)] >= 0
@@ -117,12 +117,18 @@ class Choices(_Arrays):
             return None
         return list(zip(said.topics(self.chosen), said.requests[self.chosen].tolist(), strict=True))
 
+    @cached_property
+    def _spellings(self) -> list[str]:
+        phrases = self.spell(np.arange(len(self.gains)))  # All at once, since each call reads the whole batch.
+        for at, text in zip(self.chosen.tolist(), self.texts, strict=True):
+            phrases[at] = text
+        return phrases
+
     def candidates(self, document: int) -> list[Candidate]:
         "Every candidate of one document."
-        own = np.arange(*self.bounds[document : document + 2])
+        own = slice(*self.bounds[document : document + 2].tolist())
         columns = self.gains[own].tolist(), *self._served(own), self.eligible[own].tolist()
-        named = dict(zip(self.chosen.tolist(), self.texts, strict=True))
-        return list(map(Candidate, map(named.get, own.tolist(), self.spell(own)), *columns))
+        return list(map(Candidate, self._spellings[own], *columns))
 
     def passages(self, document: int) -> list[Passage]:
         "The passages of one document."
@@ -133,7 +139,7 @@ class Choices(_Arrays):
         "Where the passages that one keyword stands for start and end."
         return list(zip(*self.stretches[1:, self.keyword[len(self.gains) :] == keyword].tolist(), strict=True))
 
-    def _served(self, clients: np.ndarray) -> tuple[list[str | None], list[float]]:
+    def _served(self, clients: np.ndarray | slice) -> tuple[list[str | None], list[float]]:
         keywords = [self.texts[at] if at >= 0 else None for at in self.keyword[clients].tolist()]
         return keywords, self.earned[clients].tolist()
 
