@@ -44,8 +44,9 @@ def _asides(string: str, edges: np.ndarray, own: Asides) -> Iterator[tuple[int, 
     times = Counter(names)
     speakers += [span for span, name in zip(labels, names, strict=True) if times[name] > 1]
     yield from speakers
-    for document in {edges.searchsorted(start, "right") for start, _ in speakers} if own.procedure else ():
-        yield from (match.span() for match in own.procedure.finditer(string, *edges[document - 1 : document + 1]))
+    if procedure := own.procedure:
+        for at in {edges.searchsorted(start, "right") for start, _ in speakers}:
+            yield from (match.span() for match in procedure.finditer(string, *edges[at - 1 : at + 1]))
 
 # %% ../../nbs/source/learned/asides.ipynb #de3e720a
 def _touched(tokens: Tokens, run: np.ndarray, spans: list[tuple[int, int]]) -> np.ndarray:
