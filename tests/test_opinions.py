@@ -78,6 +78,14 @@ JAPANESE = """
     コスパ最高 → コスパが最高
     ｺｽﾊﾟが良い → ｺｽﾊﾟが良い
     安い宿 → 安い宿
+    音が出ないので夜でも使えます。 → 音が出ないので夜でも使える
+    値段の割には音が良く、形も良い。 → 値段の割には音が良く、形も良い
+    味は少し良かった。 → 味は少し良かった
+    傷があってもいいと思います。 → 傷があってもいい
+    こんな商品が欲しかったです。 → こんな商品が欲しかった
+    もう少し安い店があれば助かります。 → 安い店があるといい
+    ちょっとした売店があると助かります。 → ちょっとした売店があるといい
+    寺へはついでに行ったのですが、素晴らしかったです。 → 寺へはついでに行ったのですが、素晴らしかった
 """
 ENGLISH = """
     The room wasn’t very clean. → room is not clean
@@ -98,6 +106,12 @@ ENGLISH = """
     The printer keeps jamming. → printer keeps jamming
     The app was great. Now it is slow. → app was great / now it is slow
     The bed was soft, the pillows were not. → bed was soft, the pillows were not
+    New York is too expensive. → New York is too expensive
+    Nope, the battery is dead. → battery is dead
+    I can't log in. → I can't log in
+    I was overcharged twice. → I was overcharged twice
+    After the update the app crashes. → after the update the app crashes
+    The map is wrong, please fix it. → map is wrong, please fix it
     Parking, breakfast and the pool → parking / breakfast / pool
 """
 TABLE = [(lang, *case) for lang, table in (("ja", JAPANESE), ("en", ENGLISH)) for case in cases(table)]
@@ -178,8 +192,42 @@ def test_a_language_with_no_grammar_is_refused():
 
 
 def test_a_clause_too_long_for_a_keyword_leaves_its_topic():
-    assert opinions("駐車場は" + "とても広くて新しい感じの" * 9 + "場所ではない。").phrases == ["駐車場"]
-    assert opinions("The pool was not " + "so very big or " * 9 + "warm.").phrases == ["pool"]
+    assert opinions("駐車場は" + "とても広くて新しい感じの" * 14 + "場所ではない。").phrases == ["駐車場"]
+    assert opinions("The pool was not " + "so very big or " * 14 + "warm.").phrases == ["pool"]
+
+
+NO_POINT = """
+    それなら可能です。 そんな気がしました。 けれど結局そうです。 母の誕生日に購入しました。 雨が降ったら。
+    あれは高かった。 その店が混んでいた。 と書いてありました。
+""".split() + [
+    "They block it.", "Bought it on Monday.", "So as to reduce costs.", "We stayed for three nights in June.",
+    "He was rude.", "I guess so.", "When the bus arrives.", "I don't know.",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("text", NO_POINT)
+def test_a_clause_that_makes_no_point_alone_is_no_keyword(text):
+    assert opinions(text, lang="en" if text.isascii() else "ja").phrases == []
+
+
+def test_a_long_request_is_not_reduced_to_a_noun():
+    request = "遅い時間まで子供を預かってくれる" * 4 + "保育園を作ってほしい"
+    assert opinions(request + "です。").phrases == [request]
+    assert opinions("とても広くて新しい感じの" * 7 + "駅なので、案内板を置いてください。").phrases[0] == "案内板を置いてほしい"
+
+
+@pytest.mark.parametrize(
+    ("texts", "said"),
+    [
+        ("売店があれば嬉しいです 売店などあると便利 売店もあったら良かった 売店があればと思います", "売店があるといい"),
+        ("もう少し売店があれば 売店がもっとあってもいい もっと売店があるといいかなと思う", "売店がもっとあるといい"),
+        ("もっと売店を増やして 売店をもう少し増やしていただけると助かります", "売店を増やしてほしい"),
+        ("売店が増えてほしい 売店がもっと増えてくれると嬉しい", "売店が増えるといい"),
+    ],
+)
+def test_the_ways_to_ask_for_a_thing_are_one_request(texts, said):
+    found = [keyword for text in texts.split() for keyword in opinions(text)]
+    assert [(one.text, one.key, one.request) for one in found] == [(said, found[0].key, True)] * len(texts.split())
 
 
 def test_forms_pool_and_keep_their_own_spans():

@@ -33,6 +33,8 @@ def pieces_of(
     end[heads] = np.where(rows["ending"] > 0, lemmas.end[last[heads]], end[heads])
     ends = np.where(end > start, text.end[end - 1], 0)  # する has no stem.
     opens = (tokens.tag[first - 1] == STOP) & ~(IS_NAME | IS_LATIN)[tokens.tag[first]]
+    second = tokens.start.take(first + 1, mode="clip")
+    opens &= (text.kind[second] != UPPER) | (text.kind.take(second + 1, mode="clip") != LOWER) | (last == first)
     capitalised = (text.kind[start] == UPPER) & (text.kind.take(start + 1, mode="clip") != UPPER)
     capitalised &= (text.chars[start] != ord("i")) | (text.kind.take(start + 1, mode="clip") == LOWER)
     return AsWritten.at(documents, text, text.start[start], ends), opens & capitalised

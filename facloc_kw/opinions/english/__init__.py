@@ -76,6 +76,23 @@ _OWN_WORDS = """
         ~!TRAILING <end>
 """
 
+# %% ../../../nbs/source/opinions/english/index.ipynb #8eca935c
+PATTERNS |= {
+    "judged": "$judging|$feeling|$adjectival",
+    "suffered": ".*? was|were|got|been PARTICIPLE|ENDS_IN_D+!$doing|told",
+    "empty": """(?! .*? NAMING) (
+        (?= .*? ASKS) / (?! WISHED / .*? (<judged> / TELLING+!$neutral) / .*? NEGATED VERB|NOUN|GERUND+!$knowing
+            / <suffered>)
+    )""",
+    "story": """(?= i|we|i'm|i've|we're|we've|i'll / my NOUN VERB|$doing / $doing
+        / (it|they|this) $doing|said|told|asked / PREPOSITION|last (!COMMA|FINITE)* COMMA? i|we $doing)
+        (?! <suffered> / .*? (<judged> / NEGATED|WISHED / had|have to / TELLING+!$neutral (?! ADJECTIVE* NOUN)))""",
+    "unfinished": """(?= so as|that / in order / such as / as well as / which|whereas|or|than
+        / (?! WISHED) (if|unless|when|whenever|while (!COMMA|FINITE)* FINITE* / to|after|before|until)
+            (!COMMA|FINITE|$judging)* $)""",
+    "pointless": "((?! WISHED .*? NAMING) (?= <leaning>) / <empty> / <story> / <unfinished>)",
+}
+
 # %% ../../../nbs/source/opinions/english/index.ipynb #b1d44102
 PATTERNS |= {
     "nothing": "((many? thanks / thank you) (!NAMING)* / n '/ a / none|nothing|no)? TRAILING* $",
@@ -90,8 +107,9 @@ PATTERNS |= {
 }
 _STATEMENTS = f"""
     ^ <opening> (
-        <nothing>
-        / <i_think>? <article>? <topic> ($31 ({_SIMPLE} / {_LISTS} / {_OWN_WORDS}) / <main_clause>)
+        <nothing> / <pointless> .*
+        / <i_think>? <article>? <topic> ($31 ({_SIMPLE} / {_LISTS} / {_OWN_WORDS}) / <main_clause>
+            / $51 {_OWN_WORDS})
         / (!NAMING)* <item> ;
     )
 """

@@ -29,8 +29,16 @@ BINDING = """
 # %% ../../../nbs/source/opinions/english/clauses.ipynb #4726835f
 PATTERNS = {
     "degree": "($degree / a (little bit? / bit) (?= ADJECTIVE|PARTICIPLE|too))",
-    "opening": """($opener+!so|well|although|though / (so|well|although|though) (?= COMMA|$subject|the)
-        / COMMA|SIGN|CLOSE)*""",
+    "opening": """($opener+!so|well|although|though / so|well (?= COMMA|$subject|the)
+        / although|though (?= COMMA / $subject|the (!COMMA)* COMMA? $) / $aside (?= COMMA) / COMMA|SIGN|CLOSE
+        / in fact|addition|general|short|conclusion (?! to|of) / of course / to be honest|fair / as a result (?! of)
+        / for example|instance / that being? said / on the other hand / all in all / by the way)*""",
+    "leaning": """(
+        (!NAMING)*? $pointing (?! ~these|those|his|her (are|were|the|ADJECTIVE|PARTICIPLE|ADVERB)* NAMING)
+        / that|which|that's (?! NAMING)
+        / they (!NAMING)*? it|this|that (?! NAMING)
+        / (?! .*? NAMING) .*? (they|they're|their / VERB|NOUN|PREPOSITION+!$feeling|of it|this|that)
+    )""",
     "noun_phrase": "DETERMINER? (ADJECTIVE|PARTICIPLE|NOUN|NUMBER|LINK|of)*? NOUN",
     "clause": """(?= <opening> (i'm|i've|i'd|we're|they're
         / ($subject / <noun_phrase>) ADVERB* FINITE (?! ~AUXILIARY not? STOP)))""",
@@ -39,10 +47,10 @@ PATTERNS = {
 STRONG_CUTS = """
     (?= COMMA|SIGN|but|however|although|though|please|plz|pls|CAPITAL+!BOUND) (?! ^) (
         ~!anything|nothing|all|everything|even|as [CUT [TRAILING COMMA? [CONCEDED but|however|although|though]]]
-            (<clause> / <verdict> / (?= please))
+            (?! <leaning>) (<clause> / <verdict> / (?= please))
         / [CUT [TRAILING '; / '-+SPACED (?= SPACED)]] (<clause> / <verdict>)
         / ~!$subject|AUXILIARY|$opener|$modal|to|someone|anyone|u|guys [CUT [TRAILING COMMA?]]
-            (?= please|plz|pls VERB|NOUN+!$subject . .)
+            (?= please|plz|pls VERB|NOUN+!$subject .*? NAMING)
         / ~NOUN|ADJECTIVE|VERB|PARTICIPLE|ADVERB+!CAPITAL|$opener|$condition|$embedding [CUT]
             (?= CAPITAL+SPACED+the|this|it|my|they|there|very)
     )
@@ -50,7 +58,7 @@ STRONG_CUTS = """
 WEAK_CUTS = """
     ~CUT (?! <opening> VERB) (!SUPPOSED|BOUND|FINITE|no|never|nor|neither|none|nothing)* FINITE+!SUPPOSED|BOUND
         (!SUPPOSED|BOUND|FINITE|NEGATED / not (?= <degree>* ADJECTIVE) / ~FINITE|not FINITE+!SUPPOSED)*?
-        [CUT [TRAILING (COMMA? and / COMMA [CAUSAL so] (?! $subject can|could|will) / ',)]] (?! that) <clause>
+        [CUT [TRAILING (COMMA? and / COMMA [CAUSAL so] (?! $subject can|could|will) / ',)]] (?! <leaning>) <clause>
             (?! .*? if|unless)
 """
 

@@ -18,7 +18,10 @@ LISTS = {
     "degree": """very really so quite pretty super extremely rather fairly absolutely totally incredibly truly also
         somewhat slightly definitely generally exceptionally terribly utterly""",
     "opener": """and but also however overall so plus then well honestly unfortunately sadly anyway personally basically
-        actually yet finally additionally furthermore lastly firstly secondly oh wow lol although though""",
+        actually yet finally additionally furthermore lastly firstly secondly oh wow lol although though
+        nope yep yeah yup hi hello hey ugh omg um hmm btw anyways besides moreover nevertheless nonetheless therefore
+        thus hence consequently frankly seriously fortunately luckily thankfully""",
+    "aside": "yes no ok okay again first second third next sorry indeed still man",
     "often": "constantly frequently regularly repeatedly often nonstop",
     "adjectival": "fast better worse ok okay fun fine light patient welcoming confusing annoying boring frustrating",
     "be": "is are was were 's",
@@ -69,6 +72,23 @@ LISTS |= {
         everyone someone anyone nothing today day days year years fact reason stuff plenty couple number lack guys
         experience issue result end please thanks thank star stars need none cons pros""",
     "quantity": "few little lot bit",
+}
+
+# %% ../../../nbs/source/opinions/english/words.ipynb #aa325d72
+LISTS |= {
+    "pointing": "he she him his her he's she's them those these former latter",
+    "neutral": """first second third last next other another same such own few several many much more most new old
+        previous recent past whole entire able sure true possible different various certain similar only little
+        due usual current main""",
+    "knowing": "know think believe guess care remember mind say tell sure really even",
+    "doing": """bought purchased ordered got received flew travelled traveled went came took used tried booked arrived
+        stayed visited downloaded installed started decided""",
+    "judging": """good great best bad poor terrible horrible awful amazing excellent wonderful fantastic perfect nice
+        favorite favourite fun helpful useful useless interesting easy hard difficult comfortable uncomfortable rude
+        dirty slow too problem problems issue issues trouble error errors bug bugs crash crashes crashed crashing
+        freezes froze broke broken fails failed stopped stuck lost waste wasted wait waited waiting charged forced
+        struggle struggled regret miss dislike sucks
+        found appreciated loves likes hates well addicted works worked helps helped learned learnt refund returned""",
 }
 
 # %% ../../../nbs/source/opinions/english/words.ipynb #ebbceba1

@@ -21,9 +21,10 @@ from ..statements import Reader
 # %% ../../../nbs/source/opinions/japanese/index.ipynb #e14378b7
 PATTERNS = clauses.PATTERNS | {
     "opening": """(
-        CONJUNCTION|COMMA|SIGN+!★|☆ / それ に|と|から / あと は / で も / $view 的 に は? / <degree>
+        CONJUNCTION|COMMA|SIGN+!★|☆ / <linking> / あと は / で も / $view 的 に は? / <degree>
             / $opener+!それ (?! PARTICLE|AUXILIARY|INNER)
         / だ けど / 欲 を 言う (ば|なら ば?) / (できる|出来る) ば / 私 と する て は / NUMBER CLOSE
+        / OPEN 笑 CLOSE
     )*""",
     "aspect": "(~!ADJECTIVE|NOUN (て しまう / ちゃう|じゃう)? ((て いる|おる / てる|でる) =ONGOING)?)?",
     "not": """(~NONE / ~!ない (
@@ -93,18 +94,37 @@ _SERIES = """
 
 # %% ../../../nbs/source/opinions/japanese/index.ipynb #08b4f868
 PATTERNS |= {
-    "wish": """(ない =NOT)? て (ほしい / ください / もらう|いただく たい / <give> ます? ない (だ|う)? か ASKS?) =WISH
-        <past>? (もの|ところ)? (か? な|なあ)? (と 思う ます? た)?""",
-    "hope": """(~NOUN だ? (で ある)?)? (ば|たら|なら|と) COMMA? (<degree>
-        / もっと|なお|さらに|更に)* $welcome =HOPE ます?
-        (の に)? (か? な|なあ|なぁ)? (と 思う ます? た)?""",
-    "more": "(もっと / もう 少し|すこし|ちょっと) (?= ADJECTIVE|増やす|増える|減らす|充実)",
+    "musing": """(ます / だ)? (もの|ところ)? (な? の だ? に? / の で は (ない (だ|う)? か)? ASKS?)? (かも (しれる ます? ない)?)?
+        (か? な|なあ|なぁ / か (?= と))? (と (思う|感じる ます? た?)?)?""",
+    "then": "ます? (ば|たら|なら|と) COMMA? (<degree> / もっと|より|なお|尚|さらに|更に)*",
+    "wish": """て (ほしい / ください / もらう|いただく たい / <give> ます? ない (だ|う)? か ASKS?
+        / <give> (<then> $welcome / ば|たら) / (?= TRAILING* $)) <past>? <musing>""",
+    "hope": "(~NOUN だ? (で ある)?)? <then> $welcome <musing>",
+    "hope_for_thing": "(<then> (よい た / $welcome|便利) / た? ほう が $welcome|便利 た? / ば|たら) <musing>",
+    "some_more": "(もっと もっと? / もう 少し|すこし|ちょっと)",
+    "more": "<some_more> (?= ADJECTIVE|増やす|増える|減らす|充実)",
+    "things": "[noun (NAMING+!NA|ADVERBIAL / や)* NAMING+!NA]",
+    "any_things": "[noun (!もっと|もう)*? NAMING|CLOSE|$aspect|ところ|所|もの|物]",
+    "as_subject": "(など|等|とか)? (が|も)? COMMA?",
+    "wanted": "([head ある+INFLECTS] <hope_for_thing> =HOPE / [head ほしい+INFLECTS] (た =PAST)? <musing>)",
     "words": "[head .*? INFLECTS|NONE+!$humble]",
 }
+
+# %% ../../../nbs/source/opinions/japanese/index.ipynb #5600cc64
 _WISHES = """
     (?= WISHED) =ACTION (
-        (もっと (?= .*? 増やす|増える|充実))? <noun> (を =を / が =が) (<more> / ぜひ|是非)? / <more>?
-    ) (<words> (~!NONE (<wish> / <hope>) / ~NONE =NOT <hope>) / =QUALITY [head .*? NA] <hope>) <end>
+        (<some_more> COMMA? <things> <as_subject> / <any_things> <as_subject> <some_more>) =がもっと
+            (<wanted> / [head ある] て も よい <musing> =HOPE)
+        / <any_things> <as_subject> (ぜひ|是非)? =が <wanted>
+        / (<some_more> COMMA? <things> / <any_things>) (
+            <as_subject> <some_more>? =が [head 増える] (<wish> / <hope_for_thing>) =HOPE
+            / (など|等)? (を|も)? COMMA? <some_more>? =を [head 増やす] (<wish> / <hope_for_thing>) =WISH
+        )
+        / ((もっと (?= .*? 増やす|増える|充実))? <noun> (を =を / が =が) COMMA? (<more> / ぜひ|是非)? / <more>?) (
+            <words> (~!NONE ((ない =NOT)? <wish> =WISH / <hope> =HOPE) / ~NONE =NOT <hope> =HOPE)
+            / =QUALITY [head .*? NA] <hope> =HOPE
+        )
+    ) <end>
 """
 _OWN_WORDS = """
     =QUOTED =ACTION (?= (!NEGATED|TELLING|WISHED|が|れる|しまう)* $ =NARRATIVE)? (
@@ -112,23 +132,44 @@ _OWN_WORDS = """
     )
 """
 
+# %% ../../../nbs/source/opinions/japanese/index.ipynb #7274fb00
+PATTERNS |= {
+    "verdict": """(TELLING+!NONE|$neutral|$knowing|$degree (?! ~よい|早い|多い|長い+CONTINUING $doing)
+        / すぎる|★|☆|正解 / 大変|すごい (?! NOUN|ADJECTIVE|VERB|COMMA))""",
+    "outcome": """(VERB+!$light|$knowing|てる / NOUN+!PRONOUN|$not_a_topic|$neutral も? する|できる)
+        (VERB|AUXILIARY|て|は|も)*? NEGATED|れる|WISHED
+        / NOUN+!PRONOUN できる / また .*? たい / もう|度 .*? NEGATED / たら|すぐ VERB+!$light|$knowing|$doing""",
+    "empty": """(?! .*? (NAMING / ENDED ところ|所|もの|物 が|は|も)) (
+        (?! .*? (<verdict> / <outcome>)) / (?= .*? (これ|こちら|なぜ|何故 / (か も / う / と 思う) .*? CONCEDED))
+    )""",
+    "story": """(?! .*? (<verdict> / NEGATED|WISHED|れる|しまう|ちゃう|できる|くれる|ばかり|だけ / また .*? たい)) (
+        (?! .*? (?! $writer) (NOUN が / <subject> (?! する))) (?= .*? CONCEDED|CAUSAL TRAILING* $)
+        / (?= .*? NOUN (だ|な|た|で|ある|ます)* CONCEDED|CAUSAL TRAILING* $)
+        / (?! .*? NOUN+!$writer が)
+            (?= .*? (~!て|せる $doing / を する)
+                (する|て|いる|おる|てる|みる|来る|せる|いただく|もらう|の|こと|AUXILIARY)* TRAILING* $)
+    )""",
+    "unfinished": """(?! WISHED) (?= を|と|が|に|は|の|って+PARTICLE
+        / .*? (IF|たら|なら / に|と する て / の は / と 言う か / ENDED と) TRAILING* $)""",
+    "pointless": "((?! WISHED .*? NAMING) (?= <leaning>) / <empty> / <story> / <unfinished>)",
+}
+
 # %% ../../../nbs/source/opinions/japanese/index.ipynb #54d54ac7
 PATTERNS |= {
     "nothing": """(
         (?! .*? NAMING) (?= .*? $courtesy / PREFIX 願う|願い / すむ ます ない) .*
-        / ~!CONTINUING (NONE / ある ます ない) だ? TRAILING* $
-        / (<degree>* そう? $light (AUXILIARY|て|いる|ほしい)* / (INTERJECTION|PRONOUN|PARTICLE)* / 以上 だ?) TRAILING* $
-        / (!NAMING|TELLING|NEGATED|WISHED|TRAILING)* CONCEDED|CAUSAL TRAILING* $
+        / <pointless> .*
     )""",
     "cause": "FACTUAL*? $cause (で / に よる て? / も|が ある) COMMA (?= .*? <subject>)",
-    "circumstance": """(!IF|たら|なら|場合|もし|HEARSAY|$frame|ASKS)*? (CONTINUING|て|で|し|後|中
+    "circumstance": """(!IF|たら|なら|場合|もし|BOUND|$frame|ASKS)*? (CONTINUING|て|で|し|後|中|ため|けど
         / 見る|の と) COMMA+!BRACKETED
         <no_description> (?= .*? <subject> / WISHED .*? NAMING)""",
+    "grounds": "WISHED*? (の で / ~ENDED から|ため|けど|けれど|し / ます|だ) ~!BRACKETED COMMA (?= .*? NAMING を|が)",
 }
 _STATEMENTS = f"""
     ^ (~TRAILING|CONTINUING+!STOP|CONCEDED <feeling> / <opening> (
         <nothing>
-        / (<cause> $40 / $40 / <circumstance> $40) <opening> <topic>
+        / (<cause> $40 / $40 / (<grounds> / <circumstance>) $40 / $80) <opening> (?! <pointless>) <topic>
             ({_SIMPLE} / {_SERIES} / {_WISHES} / {_OWN_WORDS})
         / (<item> ; (COMMA|SIGN|と|や)*)* TRAILING* $
         / (.*? (?= <bare_thing> は|が|を) / .*?) <item> ;
@@ -136,7 +177,7 @@ _STATEMENTS = f"""
 """
 
 # %% ../../../nbs/source/opinions/japanese/index.ipynb #846e3c24
-JOINTS = {0: "", 2: "が", 3: "は", 4: "を", 6: "に"}
+JOINTS = {0: "", 2: "が", 3: "は", 4: "を", 6: "に", 8: "がもっと"}
 
 
 @cache

@@ -41,7 +41,7 @@ MARKS = (
     "SPACED",  # A blank stands before it.
     "ASKS",  # A question mark.
     "INNER",  # It continues a noun phrase.
-    "BRACKETED", "HEARSAY", "FRAMED", "FACTUAL", "TRAILING",  # The grammar puts these on.
+    "BRACKETED", "BOUND", "FRAMED", "FACTUAL", "TRAILING",  # The grammar puts these on.
 )  # fmt: skip
 _BITS = Symbols(MARKS, {}, {}).marks
 
