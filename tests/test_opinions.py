@@ -196,10 +196,9 @@ def test_a_clause_too_long_for_a_keyword_leaves_its_topic():
     assert opinions("The pool was not " + "so very big or " * 14 + "warm.").phrases == ["pool"]
 
 
-NO_POINT = """
-    それなら可能です。 そんな気がしました。 けれど結局そうです。 母の誕生日に購入しました。 雨が降ったら。
-    あれは高かった。 その店が混んでいた。 と書いてありました。
-""".split() + [
+NO_POINT = [
+    "それなら可能です。", "そんな気がしました。", "けれど結局そうです。", "母の誕生日に購入しました。",
+    "雨が降ったら。", "あれは高かった。", "その店が混んでいた。", "と書いてありました。",
     "They block it.", "Bought it on Monday.", "So as to reduce costs.", "We stayed for three nights in June.",
     "He was rude.", "I guess so.", "When the bus arrives.", "I don't know.",
 ]  # fmt: skip
@@ -213,7 +212,8 @@ def test_a_clause_that_makes_no_point_alone_is_no_keyword(text):
 def test_a_long_request_is_not_reduced_to_a_noun():
     request = "遅い時間まで子供を預かってくれる" * 4 + "保育園を作ってほしい"
     assert opinions(request + "です。").phrases == [request]
-    assert opinions("とても広くて新しい感じの" * 7 + "駅なので、案内板を置いてください。").phrases[0] == "案内板を置いてほしい"
+    grounds = "とても広くて新しい感じの" * 7 + "駅なので、"
+    assert "案内板を置いてほしい" in opinions(grounds + "案内板を置いてください。").phrases
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ PATTERNS = {
 STRONG_CUTS = """
     (?= COMMA|SIGN|but|however|although|though|please|plz|pls|CAPITAL+!BOUND) (?! ^) (
         ~!anything|nothing|all|everything|even|as [CUT [TRAILING COMMA? [CONCEDED but|however|although|though]]]
-            (?! <leaning>) (<clause> / <verdict> / (?= please))
+            (?! they / <leaning>) (<clause> / <verdict> / (?= please))
         / [CUT [TRAILING '; / '-+SPACED (?= SPACED)]] (<clause> / <verdict>)
         / ~!$subject|AUXILIARY|$opener|$modal|to|someone|anyone|u|guys [CUT [TRAILING COMMA?]]
             (?= please|plz|pls VERB|NOUN+!$subject .*? NAMING)
@@ -58,7 +58,7 @@ STRONG_CUTS = """
 WEAK_CUTS = """
     ~CUT (?! <opening> VERB) (!SUPPOSED|BOUND|FINITE|no|never|nor|neither|none|nothing)* FINITE+!SUPPOSED|BOUND
         (!SUPPOSED|BOUND|FINITE|NEGATED / not (?= <degree>* ADJECTIVE) / ~FINITE|not FINITE+!SUPPOSED)*?
-        [CUT [TRAILING (COMMA? and / COMMA [CAUSAL so] (?! $subject can|could|will) / ',)]] (?! <leaning>) <clause>
+        [CUT [TRAILING (COMMA? and / COMMA [CAUSAL so] (?! $subject can|could|will) / ',)]] (?! they / <leaning>) <clause>
             (?! .*? if|unless)
 """
 
