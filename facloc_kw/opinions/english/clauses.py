@@ -58,8 +58,8 @@ STRONG_CUTS = """
 WEAK_CUTS = """
     ~CUT (?! <opening> VERB) (!SUPPOSED|BOUND|FINITE|no|never|nor|neither|none|nothing)* FINITE+!SUPPOSED|BOUND
         (!SUPPOSED|BOUND|FINITE|NEGATED / not (?= <degree>* ADJECTIVE) / ~FINITE|not FINITE+!SUPPOSED)*?
-        [CUT [TRAILING (COMMA? and / COMMA [CAUSAL so] (?! $subject can|could|will) / ',)]] (?! they / <leaning>) <clause>
-            (?! .*? if|unless)
+        [CUT [TRAILING (COMMA? and / COMMA [CAUSAL so] (?! $subject can|could|will) / ',)]]
+            (?! they / <leaning>) <clause> (?! .*? if|unless)
 """
 
 # %% ../../../nbs/source/opinions/english/clauses.ipynb #eb0fa64a
