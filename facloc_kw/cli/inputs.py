@@ -78,7 +78,7 @@ def add_disclosure_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("what is passed on", about).add_argument
     kept = "show this column too, in a report or beside each document's keywords; repeat it for more"
     add("--keep-column", action="append", default=[], metavar="NAME", help=kept)
-    add("--include-hidden", action="store_true", help="read hidden rows and columns into a report or an overview too")
+    add("--include-hidden", action="store_true", help="read hidden cells and slide notes into a report or overview too")
 
 # %% ../../nbs/source/cli/inputs.ipynb #790d4111
 def _distinct(args: argparse.Namespace, *options: str) -> tuple[str, ...]:

@@ -44,7 +44,7 @@ PROSE: dict[str, Callable[[BinaryIO, Layout], Article]] = {
     "html": _of_text(html_article),
     "pdf": _read_pdf,
     "docx": lambda source, layout: read_word(source),
-    "pptx": lambda source, layout: read_slides(source),
+    "pptx": lambda source, layout: read_slides(source, with_notes=layout.hidden),
     "eml": lambda source, layout: read_mail(source, layout.encoding),
     "srt": _of_text(subtitle_article),
     "vtt": _of_text(subtitle_article),

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .articles import counted, some_of
+from .articles import counted, left_out, some_of
 from .records import Listener
 
 # %% ../../nbs/source/files/notices.ipynb #d4e9b2c3
@@ -59,7 +59,7 @@ def _hidden(tallies: Sequence[Tally], were_read: bool) -> list[str]:
     what = " and ".join(counted(n, f"hidden {noun}") for n, noun in ((rows, "row"), (columns, "column")) if n)
     if were_read:
         return [f"{_places(hiding)}: read {what} along with the rest"]
-    return [f"{_places(hiding)}: left out {what}; --include-hidden reads what is hidden"]
+    return [f"{_places(hiding)}: {left_out(what)}"]
 
 # %% ../../nbs/source/files/notices.ipynb #94ef6864
 _NUMBERS = re.compile(r"\(row [^)]*\)|\b\d[\d,]*\b|(?<=row)s|(?<=header)s|(?<=cell)s")

@@ -76,7 +76,7 @@ def _documents(
 # %% ../../nbs/source/report/index.ipynb #de35f61d
 def _write_page(
     out: TextIO, summary: Overview, phrases: Phrases, entries: Entries, questions: Sequence[str], source: str,
-    paths: Iterable[str], warnings: Sequence[str],
+    paths: Iterable[str], warnings: Iterable[str],
 ) -> None:  # fmt: skip
     language, contents = "ja" if summary.language == "ja" else "en", Contents(summary, phrases)
     shorten, numbers = folder_remover(paths, entries.ids), {name: at for at, name in enumerate(summary.questions)}
@@ -120,7 +120,7 @@ def write_report(
     keep: Sequence[str] = (),
     source: str = "",
     paths: Iterable[str] = (),
-    warnings: Sequence[str] = (),
+    warnings: Iterable[str] = (),
 ) -> Overview:
     """Write rows of (id, result) or (id, result, cells) as one page, and give its overview. `out` must encode UTF-8.
 

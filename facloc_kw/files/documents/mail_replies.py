@@ -16,6 +16,7 @@ _CONTACT = re.compile(
     r"|(?<![\d-])(?:0\d{1,4}[ -]\d{1,4}[ -]\d{3,4}|\(?\d{3}\)?[ .-]\d{3}[.-]\d{4})(?![\d-])",
     re.I,
 )
+_OWN_ADDRESS = re.compile(r"\w@\w|^\W*(?:[a-z]{0,9}|電話\w*|携帯\w*|内線)[\W\d]+$", re.I)
 _AFFILIATION = re.compile(
     r"会社|[㈱〒]|[(（]株[)）]|法人|大学|役所|[部課室係店局所](?:\s|長|$)|センター|担当"
     r"|https?://|www\.|[都道府県市区].*\d|ビル"
@@ -40,7 +41,8 @@ def _is_signature(lines: list[str], after_closing: bool) -> bool:
     if any(map(_MESSAGE.search, lines)):
         return False
     if any(map(_CONTACT.search, lines)):
-        return len(others) <= min(3, len(lines) - len(others) + after_closing)
+        is_someones = after_closing or any(_AFFILIATION.search(line) or _OWN_ADDRESS.search(line) for line in lines)
+        return is_someones and len(others) <= min(3, len(lines) - len(others) + after_closing)
     return after_closing and len(others) <= 2 and all(map(_NAME.fullmatch, others))
 
 # %% ../../../nbs/source/files/documents/mail_replies.ipynb #119b8627

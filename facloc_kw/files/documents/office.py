@@ -8,12 +8,13 @@ __all__ = ['read_word', 'read_slides']
 # %% ../../../nbs/source/files/documents/office.ipynb #84909e94
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any, BinaryIO, NamedTuple
 from zipfile import ZipFile
 
-from ..articles import Article, Block, assembled, counted, shown_title, some_of
-from .office_text import WORD, Styles, Walk, is_on, placeholder, setting
+from ..articles import Article, Block, assembled, counted, left_out, shown_title, some_of
+from .office_text import WORD, Styles, Walk, is_on, own_settings, placeholder
 from facloc_kw.files.packages import (
     main_part,
     open_package,
@@ -25,6 +26,9 @@ from facloc_kw.files.packages import (
 from ..splitting import with_numbered_headings
 
 # %% ../../../nbs/source/files/documents/office.ipynb #20278a01
+_HEADING_STYLE = re.compile(r"(heading|見出し) ?\d")
+
+
 class _Paragraph(NamedTuple):
     block: Block
     style: str
@@ -34,13 +38,12 @@ class _Paragraph(NamedTuple):
 
 
 def _described(element: Any, block: Block, styles: Styles) -> _Paragraph:
-    style, runs = setting(element, "pPr/pStyle"), [text.getparent() for text in element.iter(f"{WORD}t")]
-    name = (setting(styles.by_id.get(style), "name") or "").lower()
-    level = styles.of_paragraph(element, "pPr/outlineLvl")
-    is_heading = level not in (None, "9") or re.fullmatch(r"(heading|見出し) ?\d", name) is not None
-    size = (styles.of_run(runs[0], style, "sz") if runs else None) or ""
-    is_bold = bool(runs) and all(is_on(styles.of_run(run, style, "b")) for run in runs)
-    block = block._replace(is_heading=is_heading and len(block.text) < 200)
+    own, runs = own_settings(element), (own_settings(text.getparent()) for text in element.iter(f"{WORD}t"))
+    name, first = styles.names.get(style := own.get("pStyle"), ""), next(runs, {})
+    size = styles.of_run(first, style, "sz") or ""
+    is_bold = all(is_on(styles.of_run(run, style, "b")) for run in chain([first], runs))
+    if styles.of_paragraph(own, "outlineLvl") not in (None, "9") or _HEADING_STYLE.fullmatch(name):
+        block = block._replace(is_heading=len(block.text) < 200)
     in_body = element.getparent().tag in (f"{WORD}body", f"{WORD}sdtContent")
     return _Paragraph(block, name, int(size) if size.isdecimal() else 22, is_bold, in_body)
 
@@ -89,29 +92,45 @@ def read_word(source: BinaryIO) -> Article:
     return article if has_styles else with_numbered_headings(article)
 
 # %% ../../../nbs/source/files/documents/office.ipynb #bc870b28
-def _slide_blocks(archive: ZipFile, part: str, slide: Any, number: int) -> Iterator[Block]:
+def _is_parked(shape: Any, size: Any) -> bool:
+    frame = next((found for path in ("*/{*}xfrm", "{*}xfrm") for found in shape.iterfind(path)), None)
+    if size is None or frame is None or len(frame) < 2 or frame.get("rot", "0") != "0":
+        return False
+    spans = ((frame[0].get(axis), frame[1].get(f"c{axis}"), size.get(f"c{axis}")) for axis in "xy")
+    numbers = (map(int, span) for span in spans if all(re.fullmatch(r"-?\d+", value or "") for value in span))
+    return any(start > limit or start + length < 0 for start, length, limit in numbers)
+
+
+def _texts(walk: Walk, elements: Iterable[Any]) -> list[str]:
+    return [block.text for element in elements for _, block in walk.paragraphs(element, [])]
+
+
+def _slide_texts(archive: ZipFile, part: str, slide: Any, size: Any) -> tuple[str, list[str], list[str]]:
+    "The title of a slide, its other paragraphs, and those of its notes."
     walk, shapes = Walk(archive, part), slide.findall("{*}cSld/{*}spTree/{*}*")
     titles = [shape for shape in shapes if placeholder(shape) in ("title", "ctrTitle")]
-    if heading := " ".join(block.text for shape in titles for _, block in walk.paragraphs(shape, [])):
-        yield Block(heading, True, [(0, number)])
-    notes = [parse_part(archive, notes) for notes in parts_of_kind(archive, "notesSlide", part)]
-    for shape in [shape for shape in shapes if shape not in titles] + notes:
-        yield from (block._replace(pages=[(0, number)]) for _, block in walk.paragraphs(shape, []))
+    others = (shape for shape in shapes if shape not in titles and not _is_parked(shape, size))
+    notes = (parse_part(archive, notes) for notes in parts_of_kind(archive, "notesSlide", part))
+    return " ".join(_texts(walk, titles)), _texts(walk, others), _texts(walk, notes)
 
-
-def read_slides(source: BinaryIO) -> Article:
+# %% ../../../nbs/source/files/documents/office.ipynb #66d3899e
+def read_slides(source: BinaryIO, with_notes: bool = True) -> Article:
     "The title and the prose of a PowerPoint file."
     archive = ZipFile(without_strict_names(open_package(source, "a pptx file")))
     deck, parts = parse_part(archive, main := main_part(archive)), related_parts(archive, main)
     if not deck.tag.endswith("}presentation"):
         raise ValueError("this is not a pptx file, but an Office file of another kind")
-    blocks, hidden = [], []
+    blocks, hidden, noted = [], [], 0
     for number, id in enumerate(deck.xpath("*[local-name()='sldIdLst']/*/@*[namespace-uri()][local-name()='id']"), 1):
         slide = parse_part(archive, part := parts[id][1])
-        if is_on(slide.get("show", "1")):
-            blocks += _slide_blocks(archive, part, slide, number)
-        else:
+        if not is_on(slide.get("show", "1")):
             hidden.append(number)
+            continue
+        heading, texts, notes = _slide_texts(archive, part, slide, deck.find("{*}sldSz"))
+        blocks += [Block(heading, True, [(0, number)])] * bool(heading)
+        blocks += [Block(text, False, [(0, number)]) for text in texts + notes * with_notes]
+        noted += bool(notes) and not with_notes
     title = blocks[0].text if blocks and blocks[0].is_heading else shown_title(_stated_title(archive), blocks)
-    warning = f"passed over {counted(len(hidden), 'hidden slide')} ({some_of(hidden)})"
-    return assembled(blocks, title, [warning] * bool(hidden))
+    warnings = [f"passed over {counted(len(hidden), 'hidden slide')} ({some_of(hidden)})"] * bool(hidden)
+    warnings += [left_out(f"the speaker's notes of {counted(noted, 'slide')}")] * bool(noted)
+    return assembled(blocks, title, warnings)

@@ -61,11 +61,11 @@ def _is_watermark(run: PageLine, runs: Sequence[PageLine], size: float) -> bool:
     return is_behind or (is_pale and run.is_artifact) or _STAMP.fullmatch(run.text) is not None
 
 # %% ../../../nbs/source/files/documents/pdf_lines.ipynb #6d6a057b
-_KANA = re.compile("[ぁ-ー ]+")
+_RUBY = re.compile("[ぁ-ー ﹅﹆、•◦●○◉◎▲△]+")
 
 
 def _is_ruby(run: PageLine, index: _Index) -> bool:
-    bases = index.near(run, 0.5, 3) if _KANA.fullmatch(run.text) else []
+    bases = index.near(run, 0.5, 3) if _RUBY.fullmatch(run.text) else []
     return any(
         run.size < 0.7 * base.size and base.start - run.size < run.end and run.start < base.end + run.size
         for base in bases
@@ -93,11 +93,11 @@ def _with_settled_directions(runs: Sequence[PageLine]) -> Iterator[PageLine]:
     index = _Index(run for run in runs if len(run.text) > 3)
     directions = {run.direction for run in index.runs}
     for run in runs:
-        choices = []
+        choices, reach = [], (1.25 if run.text.isascii() else 2) * run.size  # A page number stands further off.
         for turned in map(run.turned, directions if len(run.text) <= 3 else ()):
             for other in index.near(turned, -2, 2):
                 gap = max(other.start - turned.end, turned.start - other.end, 0) + abs(_middle(other) - _middle(turned))
-                choices += [(gap, turned)] * (gap < 2 * run.size)
+                choices += [(gap, turned)] * (gap < reach and other.is_artifact == run.is_artifact)
         yield min(choices)[1] if choices else run
 
 # %% ../../../nbs/source/files/documents/pdf_lines.ipynb #5cabc723
@@ -120,6 +120,8 @@ def _is_gutter(before: PageLine, after: PageLine, index: _Index) -> bool:
 def _next_in_line(run: PageLine, index: _Index) -> PageLine | None:
     onward = (other for other in index.near(run, -0.55, 0.55) if other.start > max(run.start, run.end - 1.3 * run.size))
     if (after := min(onward, key=lambda other: other.start, default=None)) is None:
+        return None
+    if run.is_artifact != after.is_artifact and run.direction == 1:  # A running head, above vertical lines.
         return None
     gap = (after.start - run.end) / max(run.size, after.size, 0.1)
     if gap < NEAR or (gap < 3 and _MARKER.fullmatch(run.text) and not is_wide(run.text)):

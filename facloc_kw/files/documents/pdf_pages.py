@@ -7,11 +7,12 @@ __all__ = ['MAX_PAGES', 'Page', 'read_pages']
 
 # %% ../../../nbs/source/files/documents/pdf_pages.ipynb #1a1884e1
 import ctypes
-import os
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
+import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 
@@ -21,8 +22,6 @@ from ...parallel import fork_safe_lock
 
 # %% ../../../nbs/source/files/documents/pdf_pages.ipynb #78157352
 _PDFIUM = fork_safe_lock()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_PDFIUM.acquire, after_in_parent=_PDFIUM.release, after_in_child=_PDFIUM.release)
 
 
 def _opened(source: BinaryIO) -> Any:
@@ -58,31 +57,80 @@ def _typed_text(annotation: Any, form: Any) -> str:
     return _string(pdfium.FPDFAnnot_GetFormFieldValue, form, annotation) if is_shown else ""
 
 
-def _fields(page: Any, form: Any) -> Iterator[PageLine]:
+def _annotations(page: Any) -> Iterator[Any]:
     for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
-        annotation, box = pdfium.FPDFPage_GetAnnot(page, number), pdfium.FS_RECTF()
-        text = _typed_text(annotation, form)
-        pdfium.FPDFAnnot_GetRect(annotation, box)
+        yield (annotation := pdfium.FPDFPage_GetAnnot(page, number))
         pdfium.FPDFPage_CloseAnnot(annotation)
-        if text:
+
+
+def _fields(page: Any, form: Any) -> Iterator[PageLine]:
+    for annotation in _annotations(page):
+        if text := _typed_text(annotation, form):
+            pdfium.FPDFAnnot_GetRect(annotation, box := pdfium.FS_RECTF())
             (left, right), (bottom, top) = sorted((box.left, box.right)), sorted((box.bottom, box.top))
             yield PageLine(text, 0, *frames(left, top, right, bottom)[0], size=10, is_field=True)
 
 # %% ../../../nbs/source/files/documents/pdf_pages.ipynb #0694684f
+@contextmanager
+def _picture(page: Any) -> Iterator[Callable[..., np.ndarray]]:
+    "Draw a page in grey, and give a function for the pixels in a box."
+    with closing(page.render(scale=1200 / max(page.get_size()), grayscale=True, may_draw_forms=False)) as bitmap:
+        pixels, to_pixel = bitmap.to_numpy(), bitmap.get_posconv(page).to_bitmap
+
+        def pixels_in(*box: float) -> np.ndarray:
+            xs, ys = map(sorted, zip(to_pixel(*box[:2]), to_pixel(*box[2:]), strict=True))
+            return pixels[max(ys[0], 0) : max(ys[1] + 1, 0), max(xs[0], 0) : max(xs[1] + 1, 0)]
+
+        yield pixels_in
+
+
 def _shown(runs: list[PageLine], page: Any) -> list[PageLine]:
-    left, top, right, foot = (page.get_bbox()[side] for side in (0, 3, 2, 1))
+    left, foot, right, top = page.get_bbox()
     placed = ((run, run.box) for run in runs)
     runs = [run for run, box in placed if box[0] < right and box[2] > left and box[3] < top and box[1] > foot]
     if all(run.ink > 0.02 for run in runs):
         return runs
-    with closing(page.render(scale=800 / max(page.get_size()), grayscale=True, may_draw_forms=False)) as bitmap:
-        pixels, to_pixel = bitmap.to_numpy(), bitmap.get_posconv(page).to_bitmap
+    with _picture(page) as pixels_in:
+        return [run for run in runs if run.ink > 0.02 or not (pixels_in(*run.box) > 250).all()]
 
-        def is_blank(run: PageLine) -> bool:
-            xs, ys = map(sorted, zip(to_pixel(*run.box[:2]), to_pixel(*run.box[2:]), strict=True))
-            return bool((pixels[max(ys[0], 0) : ys[1] + 1, max(xs[0], 0) : xs[1] + 1] > 250).all())
+# %% ../../../nbs/source/files/documents/pdf_pages.ipynb #a4a99e6e
+_BLACK = 50  # On a scale from 0 to 255.
+_DRAWN = pdfium.FPDF_ANNOT_SQUARE, pdfium.FPDF_ANNOT_HIGHLIGHT, pdfium.FPDF_ANNOT_INK, pdfium.FPDF_ANNOT_POLYGON
 
-        return [run for run in runs if run.ink > 0.02 or not is_blank(run)]
+
+def _has_black_shape(holder: Any, count: Any, get: Any) -> bool:
+    colour, sides = [ctypes.c_uint() for _ in range(4)], [ctypes.c_float() for _ in range(4)]
+    fill, stroke = ctypes.c_int(), ctypes.c_int()
+    for shape in (get(holder, number) for number in range(count(holder))):
+        if (kind := pdfium.FPDFPageObj_GetType(shape)) == pdfium.FPDF_PAGEOBJ_FORM:
+            if _has_black_shape(shape, pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject):
+                return True
+        elif kind == pdfium.FPDF_PAGEOBJ_PATH and pdfium.FPDFPath_GetDrawMode(shape, fill, stroke) and fill.value:
+            pdfium.FPDFPageObj_GetFillColor(shape, *colour)
+            pdfium.FPDFPageObj_GetBounds(shape, *sides)
+            left, bottom, right, top = (side.value for side in sides)
+            if max(part.value for part in colour[:3]) < _BLACK and min(right - left, top - bottom) > 4:
+                return True
+    return False
+
+# %% ../../../nbs/source/files/documents/pdf_pages.ipynb #2eb85b51
+def _blacked_out(page: Any, boxes: np.ndarray) -> Iterator[int]:
+    kinds = {pdfium.FPDFAnnot_GetSubtype(annotation) for annotation in _annotations(page.raw)}
+    shapes = page.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject
+    if kinds.isdisjoint(_DRAWN) and not _has_black_shape(*shapes):
+        return
+    with _picture(page) as pixels_in:
+
+        def is_black(number: int, margin: float) -> bool:
+            left, top, right, bottom = boxes[number].tolist()
+            across, down = margin * (right - left), 0.2 * (top - bottom)
+            pixels = pixels_in(left + across, top - down, right - across, bottom + down)
+            return bool(pixels.size and pixels.max() < min(_BLACK, int(pixels.min()) + 8))
+
+        # The edge of a box may cut through a character, but the stem of a heavy I is black in the middle too.
+        mostly = [number for number in range(len(boxes)) if is_black(number, margin=0.25)]
+        wholly = {number for number in mostly if is_black(number, margin=0)}
+    yield from (number for number in mostly if not wholly.isdisjoint(range(number - 1, number + 2)))
 
 # %% ../../../nbs/source/files/documents/pdf_pages.ipynb #464212f4
 MAX_PAGES = 5_000
@@ -101,7 +149,7 @@ def _page(page: Any, form: Any, room: int) -> Page:
     with closing(page.get_textpage()) as text:
         if (count := text.count_chars()) > room:
             raise ValueError(f"it has more than the limit of {MAX_CHARACTERS:,} characters: split it")
-        runs = list(page_runs(text.raw))
+        runs = list(page_runs(text.raw, partial(_blacked_out, page)))
     left, foot, right, top = page.get_bbox()
     images = page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]) if count < 40 else ()
     area = sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in (image.get_bounds() for image in images))

@@ -10,7 +10,8 @@ import ctypes
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,25 +34,38 @@ class _Characters(NamedTuple):
     boxes: np.ndarray  # Left, top, right and bottom, with y upwards.
 
 
+def _for_each(function: Any, page: Any, indices: Iterable[int], *addresses: Iterable[int]) -> list[int]:
+    "Ask PDFium about many characters. Plain addresses take ctypes half the time that checked pointers do."
+    plain = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, *[ctypes.c_void_p] * len(addresses))
+    call = ctypes.cast(function, plain)
+    return list(map(call, repeat(ctypes.addressof(page.contents)), indices, *addresses))
+
+
+def _names(page: Any) -> list[str]:
+    every = range(pdfium.FPDFText_CountChars(page))
+    codes = _for_each(pdfium.FPDFText_GetUnicode, page, every)
+    known = {code: _PLAIN.get(code) or chr(min(code % 2**32, 0x10FFFF)) for code in set(codes)}
+    errors = _for_each(pdfium.FPDFText_HasUnicodeMapError, page, every)
+    return [UNREADABLE if error == 1 and code != 0x20 else known[code] for code, error in zip(codes, errors, strict=True)]
+
+# %% ../../../nbs/source/files/documents/pdf_runs.ipynb #55028280
 def _characters(page: Any) -> _Characters:
-    texts: list[str] = []
-    indices, boxes, box = [], [], pdfium.FS_RECTF()
-    space = None
-    for index in range(pdfium.FPDFText_CountChars(page)):
-        code = pdfium.FPDFText_GetUnicode(page, index)
-        is_unnamed = code != 0x20 and pdfium.FPDFText_HasUnicodeMapError(page, index) == 1
-        character = UNREADABLE if is_unnamed else _PLAIN.get(code) or chr(min(code, 0x10FFFF))
-        if character.isspace():
-            space = index if character not in "\r\n" else space
-            continue
-        pdfium.FPDFText_GetLooseCharBox(page, index, box)
-        texts.append(character)
-        indices.append(index)
-        boxes.append(bytes(box))
-        if space is not None and len(texts) > 1:
-            texts[-2] += "" if any(map(is_wide, texts[-2:])) and pdfium.FPDFText_IsGenerated(page, space) else " "
-        space = None
-    return _Characters(texts, indices, np.frombuffer(b"".join(boxes), np.float32).reshape(-1, 4))
+    names = _names(page)
+    indices = [index for index, name in enumerate(names) if not name.isspace()]
+    texts, boxes = [names[index] for index in indices], np.zeros((len(indices), 4), np.float32)
+    _for_each(pdfium.FPDFText_GetLooseCharBox, page, indices, count(boxes.ctypes.data, 4 * boxes.itemsize))
+    left, top, right, bottom = boxes.T
+    is_apart = (left[1:] - right[:-1] > 0.15 * (top - bottom)[1:]).tolist()
+    for n in np.flatnonzero(np.diff(indices) > 1).tolist():
+        space = indices[n + 1] - 1
+        while space > indices[n] and names[space] in "\r\n":
+            space -= 1
+        has_space = space > indices[n]
+        if is_wide(texts[n]) or is_wide(texts[n + 1]):
+            texts[n] += " " * (has_space and not pdfium.FPDFText_IsGenerated(page, space))
+        elif has_space or is_apart[n]:
+            texts[n] += " "
+    return _Characters(texts, indices, boxes)
 
 # %% ../../../nbs/source/files/documents/pdf_runs.ipynb #6927f0c7
 def frames(left: Any, top: Any, right: Any, bottom: Any) -> tuple[tuple[Any, Any, Any, Any], ...]:
@@ -123,20 +137,20 @@ def _sorted_into_lines(boxes: np.ndarray, direction: int) -> np.ndarray:
     return across[np.lexsort((start[across], line))]
 
 
-def _writing_order(boxes: np.ndarray) -> np.ndarray:
+def _writing_order(boxes: np.ndarray) -> np.ndarray | None:
     def touching(order: np.ndarray) -> float:
         return float(_follows(boxes[order], reach=0.15).any(axis=0).mean())
 
-    if (share := touching(drawn := np.arange(len(boxes)))) > 0.6:
-        return drawn
+    if (share := touching(np.arange(len(boxes)))) > 0.6:
+        return None
     best = max((_sorted_into_lines(boxes, direction) for direction in (0, 1)), key=touching)
-    return best if touching(best) > share + 0.25 else drawn
+    return best if touching(best) > share + 0.25 else None
 
 # %% ../../../nbs/source/files/documents/pdf_runs.ipynb #a49ab2a7
 def _spans(follows: np.ndarray) -> Iterator[tuple[int, int, int]]:
-    usual, (first, count) = int(follows.sum(axis=1).argmax()), (0, follows.shape[1] - 1)
+    usual, first = int(follows.sum(axis=1).argmax()), 0
     ways = follows.tolist()
-    while first < count:
+    while first < follows.shape[1] - 1:
         others = (way for way in range(4) if ways[way][first] and ways[way][first + 1])
         direction = usual if ways[usual][first] else next(others, usual)
         last = ways[direction].index(False, first)
@@ -171,22 +185,37 @@ def _type(page: Any, index: int) -> dict[str, Any]:
 
 # %% ../../../nbs/source/files/documents/pdf_runs.ipynb #8904f1e7
 _ENDS_WORD = re.compile("[- ぁ-鿿]")
+_SPACED_OUT = re.compile(r"(?=(?:\S+ ){2})(?:[A-Za-zÀ-ɏ]{1,2} )+[A-Za-zÀ-ɏ]{1,2}")
+_COVERED = "\0"
 
 
-def page_runs(page: Any) -> Iterator[PageLine]:
-    "The runs of a PDFium text page, in the order in which they were drawn."
+def _closed_up(page: Any, texts: list[str], indices: list[int], gaps: np.ndarray) -> list[str]:
+    widest = 1.5 * np.median(gaps)
+    is_guess = (pdfium.FPDFText_IsGenerated(page, index - 1) for index in indices[1:])
+    joints = zip(texts, gaps, is_guess, strict=False)
+    return [text.rstrip() if guessed and gap < widest else text for text, gap, guessed in joints] + texts[-1:]
+
+
+def page_runs(page: Any, blacked_out: Callable[[np.ndarray], Iterable[int]] = lambda boxes: ()) -> Iterator[PageLine]:
+    "The runs of a PDFium text page, in the order of drawing. The characters whose boxes are `blacked_out` become `…`."
     texts, indices, boxes = _characters(page)
     if not texts:
         return
-    order = _writing_order(boxes).tolist()
-    texts, indices, boxes = [texts[n] for n in order], [indices[n] for n in order], boxes[order]
+    covered = {n for n in blacked_out(boxes) if _type(page, indices[n])["ink"]}  # White text may only lack its font.
+    for n in covered:
+        texts[n] = _COVERED if n + 1 in covered else "…" + " " * texts[n].endswith(" ")
+    if (order := _writing_order(boxes)) is not None:
+        texts, indices, boxes = [texts[n] for n in order], [indices[n] for n in order], boxes[order]
     framed = np.array(frames(*boxes.T))
     beside_number = np.diff([text[0].isdecimal() for text in texts])  # It may be a line number, close to its line.
     for direction, first, stop in _spans(_follows(boxes, np.where(beside_number, 0.35, NEAR))):
         start, end, above, below = framed[direction, :, first:stop].tolist()
         middle = (stop - first) // 2
         word = next((n for n, text in enumerate(texts[first:stop]) if _ENDS_WORD.search(text)), -1)
-        text = "".join(texts[first:stop]).strip().encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if _SPACED_OUT.fullmatch(text := "".join(texts[first:stop]).strip()) and 2 * text.count(" ") >= stop - first:
+            text = "".join(_closed_up(page, texts[first:stop], indices[first:stop], np.subtract(start[1:], end[:-1])))
+        text = text.strip().replace(_COVERED, "") or "…"
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         place = min(start), max(end), sorted(above)[middle], sorted(below)[middle]
         is_bold = all(_is_bold(page, indices[n]) for n in (first, first + middle, stop - 1))
         run = PageLine(

@@ -22,11 +22,14 @@ _PART = ("heading", "page")
 
 
 def _render(pairs: Pairs, headings: Headings) -> list[list[tuple[Any, ...]]]:
+    from facloc_kw.report.notices import vetted
+
     rows = []
     for record, results in pairs:
         cells = record.cells_called([*headings.kept, *_PART * record.origin.is_split])
+        problem = record.problem and vetted(record.problem)
         shown = (
-            replace(result, text=document.text, notice=record.problem or result.notice)
+            replace(result, text=document.text, notice=problem or result.notice)
             for result, document in zip(results, record.documents, strict=True)
         )
         rows.append([(record.label, result, cells) for result in shown])
@@ -41,7 +44,10 @@ def _write(
     warn: Callable[[str], None], options: dict[str, Any], pieces: Iterator[Any], headings: Headings, out: BinaryIO
 ) -> None:
     from facloc_kw.report import write_report
+    from facloc_kw.report.notices import vetted
 
+    warnings = (vetted(warning, options.get("paths", ())) for warning in options.get("warnings", ()))
+    options = options | {"warnings": warnings}  # They are gone through only after the last row.
     page: Any = codecs.getwriter("utf-8")(out)
     with ExitStack() as stack:
         rows: Any = _answers(pieces, 0)

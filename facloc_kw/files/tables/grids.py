@@ -42,11 +42,12 @@ class Block(NamedTuple):
 
 @dataclass
 class Appearance:
-    "The rows and columns that a sheet hides, and its merged cells."
+    "The rows, columns and single cells that a sheet hides, and its merged cells."
 
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     merged: list[Block] = field(default_factory=list)
+    hidden_cells: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))  # The columns, for each row.
 
 # %% ../../../nbs/source/files/tables/grids.ipynb #cd34cdf6
 def as_it_appears(rows: Iterable[list[Any]], appearance: Appearance) -> Iterator[Line]:

@@ -10,12 +10,13 @@ import datetime
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
+from ..articles import counted, left_out
 from ..packages import OLD_CONTAINER, open_package, parse_part
-from .cells import as_shown, number_as_shown
-from .columns import Layout
+from .cells import as_shown, is_concealing, number_as_shown
+from .columns import Layout, is_blank
 from .grids import Appearance, Block, as_it_appears
 from .sheets import Table, grid_table
 from .xlsx import XlsxBook
@@ -58,6 +59,10 @@ class _XlsBook:
             {index + 1 for index, column in sheet.colinfo_map.items() if column.hidden or column.width < 26},
             [Block(top + 1, left + 1, bottom, right) for top, bottom, left, right in sheet.merged_cells],
         )
+        concealing = {key for key, format in self.book.format_map.items() if is_concealing(format.format_str)}
+        for number, cells in enumerate(sheet.get_rows() if concealing else (), 1):
+            keys = (self.book.xf_list[cell.xf_index].format_key for cell in cells)
+            appearance.hidden_cells[number] = {column for column, key in enumerate(keys, 1) if key in concealing}
         return (list(map(self._shown, cells)) for cells in sheet.get_rows()), appearance
 
 
@@ -101,6 +106,21 @@ def _ods_merged(table: Any, height: int, width: int) -> Iterator[Block]:
             if down * across > 1 and tops and lefts:
                 yield Block(tops[0], lefts[0], tops[0] + down - 1, min(lefts[0] + across - 1, width))
 
+# %% ../../../nbs/source/files/tables/workbooks.ipynb #8966882a
+def _ods_concealed(table: Any, formats: Iterable[Any], height: int, width: int) -> dict[int, set[int]]:
+    empty = {style.get(f"{_STYLE}name") for style in formats if style.find("{*}text-content") is None}
+    styles = table.getroottree().iterfind(f"*/{_STYLE}style")
+    if not (concealing := {s.get(f"{_STYLE}name") for s in styles if s.get(f"{_STYLE}data-style-name") in empty}):
+        return {}
+    columns = _repeated(table.iter(f"{_TABLE}table-column"), "column", width)
+    usual = {n: column.get(f"{_TABLE}default-cell-style-name") for numbers, column in columns for n in numbers}
+    concealed: dict[int, set[int]] = {}
+    for numbers, row in _repeated(table.iter(f"{_TABLE}table-row"), "row", height):
+        cells = ((n, cell) for some, cell in _repeated(row.iterchildren(f"{_TABLE}*"), "column", width) for n in some)
+        hidden = {n for n, cell in cells if cell.get(f"{_TABLE}style-name", usual.get(n)) in concealing}
+        concealed |= dict.fromkeys(numbers, hidden)
+    return concealed
+
 # %% ../../../nbs/source/files/tables/workbooks.ipynb #4833206e
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 
@@ -135,13 +155,16 @@ class _OdsBook:
         if mended := _mended(archive, content):
             self.book = calamine.load_workbook(mended)
         self.visible = {s.name: s.visible == calamine.SheetVisibleEnum.Visible for s in self.book.sheets_metadata}
+        roots = [content, *(parse_part(archive, name) for name in archive.namelist() if name == "styles.xml")]
+        self.text_formats = [style for root in roots for style in root.iterfind("*/{*}text-style")]
         self.tables = {table.get(f"{_TABLE}name"): table for table in content.iterfind(f"*/*/{_TABLE}table")}
 
     def sheet(self, name: str, remarks: list[str]) -> tuple[Iterator[list[Any]], Appearance]:
         rows = self.book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
         table, height, width = self.tables[name], len(rows), max(map(len, rows), default=0)
         hidden = _ods_hidden(table, "row", height), _ods_hidden(table, "column", width)
-        appearance = Appearance(*hidden, list(_ods_merged(table, height, width)))
+        concealed = _ods_concealed(table, self.text_formats, height, width)
+        appearance = Appearance(*hidden, list(_ods_merged(table, height, width)), concealed)
         return ([None if cell == "" else as_shown(cell) for cell in cells] for cells in rows), appearance
 
 # %% ../../../nbs/source/files/tables/workbooks.ipynb #75787ee2
@@ -155,6 +178,16 @@ def _opened(source: BinaryIO) -> XlsxBook | _XlsBook | _OdsBook:
     return _OdsBook(source, archive) if "content.xml" in archive.NameToInfo else XlsxBook(archive)
 
 
+def _without_hidden_cells(rows: Iterator[list[Any]], appearance: Appearance, remarks: list[str]) -> Iterator[list[Any]]:
+    count = 0
+    for number, cells in enumerate(rows, 1):
+        for column in appearance.hidden_cells.get(number, ()):
+            count += not is_blank(cells[column - 1])
+            cells[column - 1] = None
+        yield cells
+    remarks += [left_out(f"{counted(count, 'cell')} hidden by a number format")] * bool(count)
+
+
 def read_workbook(source: BinaryIO, layout: Layout) -> Iterator[Table]:
     "Read the sheets of an xlsx, xls or ods file."
     book = _opened(source)
@@ -164,6 +197,7 @@ def read_workbook(source: BinaryIO, layout: Layout) -> Iterator[Table]:
         if book.visible[name] or layout.sheet is not None:
             remarks: list[str] = []
             rows, appearance = book.sheet(name, remarks)
+            rows = rows if layout.hidden else _without_hidden_cells(rows, appearance, remarks)
             table = grid_table(as_it_appears(rows, appearance), layout, remarks, True, appearance.hidden_columns)
             yield table._replace(unit="row", sheet=name)
         else:

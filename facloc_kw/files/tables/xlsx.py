@@ -14,7 +14,7 @@ from typing import Any
 
 from ..articles import counted
 from ..packages import main_part, parse_part, parts_of_kind, related_parts, without_strict_names
-from .cells import UNCALCULATED_CAUSE, Uncalculated, as_shown, number_as_shown
+from .cells import UNCALCULATED_CAUSE, Uncalculated, as_shown, is_concealing, number_as_shown
 from .grids import Appearance, Block
 
 # %% ../../../nbs/source/files/tables/xlsx.ipynb #9c9b92ab
@@ -116,8 +116,11 @@ class XlsxBook:
         appearance, known = _scan(self.archive, self.parts[name])
         known |= dict.fromkeys(uncalculated, Uncalculated())
         sheet, epoch = self.book[name], self.book.epoch
+        conceals = any(map(is_concealing, self.book._number_formats))
 
         def shown(cell: Any) -> Any:
+            if conceals and is_concealing(cell.number_format):
+                appearance.hidden_cells[cell.row].add(cell.column)
             if known and getattr(cell, "coordinate", None) in known:
                 return known[cell.coordinate]
             if type(value := cell.value) in (int, float) and cell.has_style:

@@ -1,0 +1,146 @@
+"""Text that is in a file but not in view stays out of a report, and text that only looks odd stays in."""
+
+import io
+import json
+import shutil
+import warnings
+from email.message import EmailMessage
+from pathlib import Path
+
+import openpyxl
+import pptx
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from facloc_kw import read_documents
+from facloc_kw.cli import main
+from facloc_kw.files import kinds
+from facloc_kw.files.documents.pdf import read_pdf
+from facloc_kw.report.notices import translated, vetted
+
+FIXTURES = Path(__file__).parent / "fixtures" / "office"
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def read(path, **options):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        documents = read_documents(path, **options)
+    return [document["text"] for document in documents], [str(warning.message) for warning in caught]
+
+
+def report(*arguments):
+    main(["extract", *arguments, "-q", "-o", "out.html"])
+    page = Path("out.html").read_text("utf-8")
+    return page, json.loads(page.split('type="application/json">')[1].split("</script>")[0])["warnings"]
+
+
+def concealed_xlsx():
+    book = openpyxl.Workbook()
+    for row in ["id", "text"], [1, "The pump rattles."], [2, "SECRET complaint"], [3, "The valve leaks."]:
+        book.active.append(row)
+    book.active["B3"].number_format, book.active["B4"].number_format = ";;;", "0;;;@"
+    book.save("a.xlsx")
+    return "a.xlsx"
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_a_cell_that_its_format_hides(kind):
+    name = concealed_xlsx() if kind == "xlsx" else shutil.copy(FIXTURES / f"concealed.{kind}", f"a.{kind}")
+    texts, said = read(name)
+    assert texts == ["The pump rattles.", "", "The valve leaks."]
+    assert "left out 1 cell hidden by a number format" in said[0] and vetted(said[0]) == said[0]
+    assert read(name, include_hidden=True)[0][1] == "SECRET complaint"
+
+
+def test_notes_and_parked_shapes_stay_out_of_a_report(capsys):
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[5])
+    slide.shapes.title.text = "Heat pumps"
+    slide.shapes.add_textbox(-50, 0, 100, 100).text = "defrost cycle"
+    slide.shapes.add_textbox(-200, 0, 100, 100).text = "parked draft"
+    slide.shapes.add_table(1, 1, 0, deck.slide_height + 1, 9, 9).table.cell(0, 0).text = "parked table"
+    slide.notes_slide.notes_text_frame.text = "Avoid the layoffs."
+    deck.save("a.pptx")
+    assert read("a.pptx", include_hidden=True) == (["defrost cycle\n\nAvoid the layoffs."], [])
+    page, said = report("a.pptx")
+    assert "layoffs" not in page and "left out the speaker's notes of 1 slide" in said[0]
+    assert "発表者ノート" in translated(said[0], "ja")
+    main(["extract", "a.pptx"])
+    assert "layoffs" in capsys.readouterr().out
+
+
+def test_a_warning_that_the_catalogue_lacks_names_only_its_file(monkeypatch, capsys):
+    def failing(source, layout):
+        raise ValueError("could not convert 'SECRET' to a date")
+
+    monkeypatch.setitem(kinds.PROSE, "docx", failing)
+    Path("a.txt").write_text("The pump rattles.")
+    Path("b.docx").touch()
+    page, said = report("a.txt", "b.docx")
+    assert "SECRET" not in page and "SECRET" in capsys.readouterr().err
+    assert said == ["b.docx: there was a problem, whose description went only to standard error"]
+
+
+@pytest.mark.parametrize(
+    "warning",
+    [
+        "SECRET",
+        "SECRET: SECRET",
+        "a.csv: the file is empty, says SECRET",
+        "a.csv: SECRET: the file is empty",
+        "a.csv: the column 'n' holds no words: name the text with --text-column, such as 'SECRET'",
+        "a.xlsx: the file is damaged (KeyError: 'SECRET')",
+    ],
+)
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_no_part_of_a_warning_gets_out_unvetted(warning, language):
+    assert "SECRET" not in translated(vetted(warning, ["a.csv"]), language)
+
+
+def drawn(*texts, box=None):
+    "The text of a page of (x, y, text, style), in points from the bottom left, and a black (x, y, width, height, z)."
+    figure, saved = Figure((600 / 72, 800 / 72)), io.BytesIO()
+    for x, y, text, style in texts:
+        figure.text(x / 600, y / 800, text, **{"size": 10, "family": "monospace"} | style)
+    if box:
+        x, y, width, height, z = box
+        figure.add_artist(Rectangle((x / 600, y / 800), width / 600, height / 800, color="black", zorder=z))
+    figure.savefig(saved, format="pdf")
+    return read_pdf(saved).text
+
+
+@pytest.mark.parametrize("z", [0, 9], ids=["marked in black", "drawn over"])
+def test_a_name_that_is_blacked_out(z):
+    assert drawn((60, 400, "We asked Hopkins about it.", {}), box=(113, 397, 45, 13, z)) == "We asked … about it."
+
+
+@pytest.mark.parametrize("colour", ["white", "red", "blue"])
+def test_text_on_a_black_band_is_read(colour):
+    assert drawn((60, 400, "It leaks - a lot.", {"color": colour}), box=(0, 380, 600, 50, 0)) == "It leaks - a lot."
+
+
+def test_heavy_letters_are_not_black_boxes():
+    heavy = {"size": 60, "weight": "bold", "family": "sans-serif"}
+    assert drawn((60, 400, "Illinois Mill II", heavy), box=(0, 0, 600, 50, 0)) == "Illinois Mill II"
+
+
+def test_pages_that_a_browser_printed():
+    [across], [down] = (read(FIXTURES / f"printed_{way}.pdf")[0] for way in ("across", "down"))
+    assert across == "SALT MARSH\n\nThe chambers show that CO2 fell in the marsh.\n\nGrades A B C D"
+    assert down == "道路交通法の改正により、自転車の酒気帯び運転にも罰則が設けられた。警察署は取締りを強める。"
+
+
+def test_a_list_of_places_to_call_is_no_signature():
+    body = "下記のとおり説明会を開きます。\n\n東京会場 03-1234-5678\n大阪会場 06-1234-5678\n防災訓練"
+    for signature in "", "\n\n山田 太郎\nTEL 03-1111-2222", "\n\n山田 太郎\n090-1111-2222":
+        mail = EmailMessage()
+        mail["Subject"] = "説明会"
+        mail.set_content(body + signature)
+        Path("a.eml").write_bytes(bytes(mail))
+        assert read("a.eml")[0] == [body]
