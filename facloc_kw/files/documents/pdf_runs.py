@@ -46,7 +46,8 @@ def _names(page: Any) -> list[str]:
     codes = _for_each(pdfium.FPDFText_GetUnicode, page, every)
     known = {code: _PLAIN.get(code) or chr(min(code % 2**32, 0x10FFFF)) for code in set(codes)}
     errors = _for_each(pdfium.FPDFText_HasUnicodeMapError, page, every)
-    return [UNREADABLE if error == 1 and code != 0x20 else known[code] for code, error in zip(codes, errors, strict=True)]
+    pairs = zip(codes, errors, strict=True)
+    return [UNREADABLE if error == 1 and code != 0x20 else known[code] for code, error in pairs]
 
 # %% ../../../nbs/source/files/documents/pdf_runs.ipynb #55028280
 def _characters(page: Any) -> _Characters:
