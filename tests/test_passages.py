@@ -104,3 +104,14 @@ def test_the_literal_program_agrees(k):
 )
 def test_topics_in_the_same_words_beat_the_preface(preface, item, topics, gap):
     assert set(extract(gap.join([preface, *map(item.format, topics)]), 5).phrases) == set(topics)
+
+
+def test_many_keywords_reach_the_chapters_of_a_rule_book():
+    subjects = "採用 試用期間 休憩 休暇 育児休業 賃金 賞与 定年 退職金 健康診断 教育訓練 表彰 懲戒 公益通報".split()  # noqa: SIM905
+    chapter = (
+        "第{0}章 {1}\n会社は、労働者の{1}について、この規則の定めにより取り扱う。\n"
+        "労働者は、所属長の承認を得て、所定の手続を行う。{1}の細目は、法令による。\n"
+    )
+    book = "".join(chapter.format(*pair) for pair in enumerate(subjects, 1))
+    chosen, ranked = (len(set(subjects) & set(extract(book, 20, lam=lam).phrases)) for lam in (0.5, 0))
+    assert chosen >= 12 > ranked

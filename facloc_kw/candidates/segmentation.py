@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .grouping import Candidates
 from .usage import Usage
 from ..characters import NEWLINE, Text
 from ..compiled import kernel, step, wide
-from ..languages.tokens import Tokens
+from ..languages.tokens import OPEN, STOP, Tokens
 
 # %% ../../nbs/source/candidates/segmentation.ipynb #c226406e
 _BLOCKS = 250  # A text has up to about this many blocks, and as many more that open a line.
@@ -26,11 +25,24 @@ class _Blocks(NamedTuple):
 
     word: np.ndarray  # Its first word, as an occurrence of the document's words.
     token: np.ndarray  # Its first token.
-    opens_line: np.ndarray
+    opens_line: np.ndarray  # 1 if it does, and 2 if that line is a heading.
     opener: np.ndarray  # In the best cutting of the text before it, the block that opens the last passage,
     score: np.ndarray  # and that cutting's score.
 
 
+_HEADING, _HEADING_TOKENS = 2, 12
+
+
+@step
+def _is_heading(text: Text, tokens: Tokens, first: int) -> bool:
+    "Whether a line is short, has no full stop, and follows one. An item of a list or a caption in brackets is none."
+    last = first
+    while tokens.tag[last] != STOP and last - first < _HEADING_TOKENS:
+        last += 1
+    ends_bare = text.kind[tokens.start[last]] == NEWLINE
+    return ends_bare and text.kind[tokens.start[first - 1]] != NEWLINE and tokens.tag[first] != OPEN
+
+# %% ../../nbs/source/candidates/segmentation.ipynb #d60d9091
 @step
 def _list_blocks(text: Text, tokens: Tokens, places: np.ndarray, start: int, stop: int, blocks: _Blocks) -> int:
     "Divide the words `start:stop`, whose tokens are in `places`, into blocks. Gives their number."
@@ -45,7 +57,8 @@ def _list_blocks(text: Text, tokens: Tokens, places: np.ndarray, start: int, sto
             for at in range(tokens.start[token - 1], tokens.start[token]):
                 opens_line |= text.kind[at] == NEWLINE
             if word - blocks.word[n - 1] > (least // 2 if opens_line else least):
-                blocks.word[n], blocks.token[n], blocks.opens_line[n], n = word, token, opens_line, n + 1
+                blocks.opens_line[n] = _HEADING if opens_line and _is_heading(text, tokens, token) else opens_line
+                blocks.word[n], blocks.token[n], n = word, token, n + 1
     blocks.word[n] = stop
     return n
 
@@ -76,18 +89,19 @@ def _fill_logs(counts: np.ndarray, first: int, last: int, length: int, logs: _Lo
 
 # %% ../../nbs/source/candidates/segmentation.ipynb #7cbc5761
 _FEWEST_WORDS, _MOST_WORDS, _SHORT, _BURST = 6, 3000, 60, 3.5
+_HEADING_PULL = 30.0
 
 
 @step
-def _score_cuttings(owner: np.ndarray, counts: np.ndarray, n: int, blocks: _Blocks, logs: _Logs) -> None:
+def _score_cuttings(owner: np.ndarray, counts: np.ndarray, n: int, pull: float, blocks: _Blocks, logs: _Logs) -> None:
     lines, reach, short = 0, 0, min(_SHORT, blocks.word[n] - blocks.word[0])
     for block in range(1, n + 1):
-        lines, blocks.score[block] = lines + blocks.opens_line[block] * (block < n), -np.inf
+        lines, blocks.score[block] = lines + (blocks.opens_line[block] > 0) * (block < n), -np.inf
     blocks.score[0] = 0.0
     for opener in range(n):
         score, repeats = blocks.score[opener], 0
         if opener:
-            score -= log(lines if blocks.opens_line[opener] else n)
+            score += pull * (blocks.opens_line[opener] == _HEADING) - log(lines if blocks.opens_line[opener] else n)
         while reach < n and (reach < opener + 4 or blocks.word[reach] - blocks.word[opener] < _MOST_WORDS):
             reach += 1
         for at in range(blocks.word[opener], blocks.word[reach]):
@@ -116,9 +130,10 @@ class Passages(NamedTuple):
 
 @kernel
 def _segment(
-    text: Text, tokens: Tokens, words: Candidates, counts: np.ndarray, integers: np.ndarray, reals: np.ndarray
+    text: Text, tokens: Tokens, usage: Usage, pull: float, integers: np.ndarray, reals: np.ndarray
 ) -> int:
     "Write the passages at the end of the first three rows of `integers`, and give the place where they begin."
+    words, counts = usage.words, usage.word_counts
     out, free = Passages(integers[0], integers[1], integers[2]), integers.shape[1]
     blocks = _Blocks(integers[3], integers[4], integers[5], integers[6], reals[0])
     logs = _Logs(integers[7], integers[8], reals[1], reals[2])
@@ -130,7 +145,7 @@ def _segment(
             continue
         n = _list_blocks(text, tokens, words.first, start, stop, blocks)
         _fill_logs(counts, words.bounds[document], words.bounds[document + 1], stop - start, logs)
-        _score_cuttings(words.owner, counts, n, blocks, logs)
+        _score_cuttings(words.owner, counts, n, pull, blocks, logs)
         blocks.token[0], blocks.token[n] = body, tokens.bounds[2 * document + 2]
         end = n if blocks.opener[n] else 0
         while end:
@@ -140,9 +155,9 @@ def _segment(
     return free
 
 
-def segment(text: Text, tokens: Tokens, usage: Usage) -> Passages:
+def segment(text: Text, tokens: Tokens, usage: Usage, at_headings: bool = False) -> Passages:
     "Cut each document into passages. One that keeps to a single topic has none."
     room = len(usage.words.owner) + 2
     integers = np.empty((9, room), np.int64)
-    used = _segment(text, tokens, usage.words, usage.word_counts, integers, np.empty((3, room)))
+    used = _segment(text, tokens, usage, _HEADING_PULL * at_headings, integers, np.empty((3, room)))
     return Passages(*integers[:3, used:].copy())

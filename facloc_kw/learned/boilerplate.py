@@ -32,7 +32,7 @@ _ONE_OFF_KEEPS, _ISOLATED_KEEPS = 0.9, 0.35
 
 
 @kernel
-def _cut_one_offs(found: Candidates, usage: u.Usage, unspaced: bool, recurring: np.ndarray, kept: np.ndarray) -> None:
+def _cut_one_offs(found: Candidates, usage: u.Usage, recurring: np.ndarray, kept: np.ndarray) -> None:
     for at in range(len(usage.words.owner)):
         recurring[usage.words.first[at]] = usage.word_counts[usage.words.owner[at]] > 1
     for i in range(len(kept)):
@@ -42,14 +42,15 @@ def _cut_one_offs(found: Candidates, usage: u.Usage, unspaced: bool, recurring: 
             for token in range(first, stop):
                 shared += recurring[token]
             opens = uses[u.SENTENCE] == u.OPENING_SENTENCE
-            isolated = unspaced and stop - first >= 4 and not opens and 3 * shared <= stop - first
+            isolated = stop - first >= 4 and not opens and 3 * shared <= stop - first
             kept[i] = _ISOLATED_KEEPS if isolated else _ONE_OFF_KEEPS
 
 
 def connectedness(facts: Facts) -> np.ndarray:
     "The share of its gain that each candidate keeps, for not being a compound that occurs once."
     kept, recurring = np.ones(len(facts), np.float32), np.zeros(len(facts.tokens.tag), bool)
-    _cut_one_offs(facts.found, facts.analysis.usage, not facts.analysis.language.gap, recurring, kept)
+    if not facts.analysis.language.gap:
+        _cut_one_offs(facts.found, facts.analysis.usage, recurring, kept)
     return kept
 
 # %% ../../nbs/source/learned/boilerplate.ipynb #e7473055

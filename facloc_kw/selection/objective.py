@@ -25,7 +25,7 @@ from ..learned.representation import related_links
 from ..programs import BARRED, FORCED, Programs
 from .absent_tags import Extension, with_absent_tags
 from .functions import called, matrix_links
-from .passages import with_passages
+from .passages import breadth, with_passages
 from .proposals import Proposal, propose
 from .settings import Settings
 from .sizes import informative, sized
@@ -111,9 +111,9 @@ def pose_gains(analysis: Analysis, relations: Relations, gains: np.ndarray, sett
     posed, demand, lam = pose_phrases(analysis, relations, gains, settings), settings.stages.demand, settings.balance
     if not demand or settings.representation_gain:
         return posed
-    if not len((passages := segment(analysis.text, analysis.tokens, analysis.usage)).start):
-        return posed
     k = max(_USUAL_K, settings.min_k) if settings.k == "auto" else settings.k
+    if not len((passages := segment(analysis.text, analysis.tokens, analysis.usage, breadth(k) > 1)).start):
+        return posed
     bounds = analysis.candidates.bounds  # The user's own gains may be on any scale.
     scale = np.maximum.reduceat(np.append(gains, 0), bounds[:-1])[passages.document] if settings.output_gain else 1
     programs = with_passages(posed.programs, passages, analysis, posed.gains, k, lam * scale, demand)
