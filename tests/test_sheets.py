@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from facloc_kw import read_documents
+from facloc_kw.cli import main
 from facloc_kw.files.outputs.spreadsheets import write_workbook
 from facloc_kw.files.tables.grids import Appearance, Block, as_it_appears
 
@@ -242,3 +243,10 @@ def test_a_column_of_numbers_is_not_the_text():
     assert texts("a.csv") == SHOWN[:2]
     with pytest.raises(ValueError, match="'feedback' holds no words.*'what happened'"):
         read(saved("b.csv", [["what happened", "feedback"], [SHOWN[1] * 2, 1]]))
+
+
+@pytest.mark.parametrize("name, separator", [("a.tsv", "\t"), ("a.csv", ","), ("a.csv", ";")])
+def test_a_last_column_that_groups_the_rows_does_not_hide_the_separator(name, separator, capsys):
+    Path(name).write_text("stars|verbatim|feedback\n1|It rattles.|0\n5|It is quiet.|1\n".replace("|", separator))
+    assert main(["overview", name, "--by", "feedback"]) == 1
+    assert "'feedback' groups the rows, so it is not the text" in capsys.readouterr().err

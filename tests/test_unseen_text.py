@@ -103,6 +103,12 @@ def test_no_part_of_a_warning_gets_out_unvetted(warning, language):
     assert "SECRET" not in translated(vetted(warning, ["a.csv"]), language)
 
 
+def test_a_warning_about_several_files_is_known():
+    for name in "a.csv", "b.csv":
+        Path(name).write_text("id,text\n1,\n2,The pump rattles.\n")
+    assert report("a.csv", "b.csv")[1] == ["a.csv and 1 other: no text in 2 of 4 rows (column 'text')"]
+
+
 def drawn(*texts, box=None):
     "The text of a page of (x, y, text, style), in points from the bottom left, and a black (x, y, width, height, z)."
     figure, saved = Figure((600 / 72, 800 / 72)), io.BytesIO()

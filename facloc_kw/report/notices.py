@@ -44,8 +44,8 @@ def vetted(message: str, paths: Container[str] = ()) -> str:
     for pattern, _ in _catalogue("written"):
         for found in pattern.finditer(message):
             unknown[found.start() : found.end()] = "\0" * len(found[0])
-    place, _, rest = "".join(unknown).partition(": ")
-    if not re.search(r"\w", rest if "\0" in rest else place + rest):
+    after_place = unknown[message.find(": ") + 1 :]
+    if not re.search(r"\w", "".join(after_place if "\0" in after_place else unknown)):
         return message
     file = re.split(r": |, (?:sheet|row|line) | and [\d,]+ other", message)[0]
     return f"{file}: {_WITHHELD}" if file in paths else _WITHHELD

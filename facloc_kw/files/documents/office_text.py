@@ -41,7 +41,7 @@ def is_on(value: str | None) -> bool:
     "Whether a switch is set, in any of the ways that Office spells it."
     return value not in (None, "0", "false", "off")
 
-
+# %% ../../../nbs/source/files/documents/office_text.ipynb #63c36457
 class Styles:
     "The styles of a Word file."
 
@@ -66,6 +66,10 @@ class Styles:
         "A setting of a run of text, of its own style, or of its paragraph's."
         path = f"rPr/{name}"
         return own.get(name) or self.get(own.get("rStyle"), path) or self.get(paragraph_style, path)
+
+    def hide(self, run: Any, paragraph_style: str | None) -> bool:
+        "Whether a run of text is hidden."
+        return is_on(self.of_run(own_settings(run), paragraph_style, "vanish"))
 
 # %% ../../../nbs/source/files/documents/office_text.ipynb #2b25105c
 _SKIPPED = {"del", "moveFrom", "rt", "Fallback", "oMath", "fld", "sectPr", "numCache"}
@@ -170,14 +174,11 @@ class Walk:
         elif name in _LINKING and element.attrib:
             for target in self.links.targets(element):
                 yield from {block.text: (one, block) for one, block in self.paragraphs(target, [])}.values()
-        elif not (self._is_hidden(element, style) if name == "r" else _is_unseen(element, name)):
+        elif not (self.styles.hide(element, style) if name == "r" else _is_unseen(element, name)):
             self.pages.is_blank &= name != "drawing"
             children = _children(element)
             for child in self.pages.side_by_side(children) if name == "tr" else children:
                 yield from self.paragraphs(child, pieces, style)
-
-    def _is_hidden(self, run: Any, style: str | None) -> bool:
-        return is_on(self.styles.of_run(own_settings(run), style, "vanish"))
 
     def _paragraph(self, paragraph: Any) -> _Found:
         if is_on(self.styles.of_paragraph(settings := own_settings(paragraph), "pageBreakBefore")):

@@ -83,7 +83,7 @@ def read_separated(source: BinaryIO, layout: Layout, usual: str = ",") -> Iterat
     def merit(separator: str) -> tuple[int, int]:
         header, rows = sample(separator)
         agreeing = sum(len(cells) == len(header) > 1 for cells in rows)
-        return header_signs(header, layout), agreeing if 2 * agreeing > len(rows) else 0
+        return header_signs(header, layout._replace(groups=())), agreeing if 2 * agreeing > len(rows) else 0
 
     separator = max(dict.fromkeys(usual + ",\t;|"), key=merit)
     spaced = {name[:1] for name in sample(separator)[0][1:]} == {" "}  # As in `id, text`.
