@@ -92,7 +92,7 @@ def first_run(work: Workload) -> Iterator[Figure]:
 # %% ../../nbs/source/maintenance/speed_processes.ipynb #ecf57350
 def formats(work: Workload) -> Iterator[Figure]:
     "The command, for each format of input and of output."
-    warm = set()  # Each format, and each language, runs once off the clock, so that what it needs is compiled.
+    warm: set[tuple[str, str]] = set()  # Each format and each language runs once off the clock, in case it compiles.
     for benchmark, records in work.short_and_long().items():
         (folder := work.folder / benchmark).mkdir()
         inputs = write_inputs(records[:100], folder)
