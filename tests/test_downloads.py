@@ -15,7 +15,7 @@ from facloc_kw.benchmarks.downloads import Source, fetch, is_at_hand
 def zipped(text):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr("paper.tex", text)
+        archive.writestr(zipfile.ZipInfo("paper.tex"), text)  # With no date, so that every worker has the same bytes.
     return data.getvalue()
 
 

@@ -183,3 +183,12 @@ def test_the_machine_matches_as_re_does():
         rows = cascade(numbers, np.zeros(len(text), np.int64), np.array([0, len(text)]))
         spans = list(zip(rows["head_first"].tolist(), (rows["head_last"] + 1).tolist(), strict=True))
         assert spans == [match.span() for match in re.finditer(theirs, text)], (ours, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [("ゴミを捨てるな！", "捨てるな"), ("料金は高くてもいいので部屋を広くしてほしい", "高くてもいいので部屋を広く")],
+)
+def test_a_prohibition_or_a_concession_keeps_what_limits_it(text, kept):
+    (phrase,) = Extractor(4, preset="opinions").extract(text).phrases
+    assert kept in phrase

@@ -25,6 +25,7 @@ MARKING = """
         / よう に なる|感じる|見受ける / ~PRONOUN か)
     / [SUPPOSED (AUXILIARY+!$plain_auxiliary / PARTICLE+!$plain_particle / IF|COMMANDING|WILLING|ASKS|$unreal|$frame)]
     / (?= と) <after_predicate> (?! <i_think> <punctuation> $) [SUPPOSED と]
+    / (?= て も ADJECTIVE) [SUPPOSED て も] [BOUND ADJECTIVE]
     / [SUPPOSED (て も|は / (?= ほう) <after_predicate> ほう)]
     / (?= の|こと) <after_predicate> [SUPPOSED (の (?! だ / で !は) / こと (?! が できる / も ある))]
     / [TELLING ADJECTIVE|NA|$telling]
@@ -146,7 +147,7 @@ CLOSINGS = """
     (?= と|はず|つもり) <expectation>
     / (?= STOP|COMMA|SIGN|PARTICLE|OPEN|笑|の|な|で|ため) (?= (!ASKS)* $)
         [TRAILING (~ADJECTIVE て / (~ENDED+!な / (?= な)) (<but> / <because> / し / ~た ため))?
-        (~ENDED|ね|よ ね|よ|な|なあ|なぁ|わ)* (STOP|COMMA|TRAILING|笑 / ~!NUMBER SIGN+!ー|★|☆
+        (~ENDED|ね|よ (ね|よ|なあ|なぁ|わ / ~!VERB な))* (STOP|COMMA|TRAILING|笑 / ~!NUMBER SIGN+!ー|★|☆
             / OPEN (!CLOSE|VERB|ADJECTIVE|PARTICLE)* CLOSE)*] $
 """
 STAGES = SENTENCES, MARKING, SCOPES, LIMITS, NAMES, STRONG_CUTS, FACTS, WEAK_CUTS, REQUESTS, CLOSINGS
