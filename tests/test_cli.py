@@ -279,7 +279,7 @@ def test_what_is_passed_over_is_said_under_quiet_and_in_the_report(run):
     assert "took row 2 for the header" in captured.err and "row 5" in captured.out.splitlines()[-1]
     assert [json.loads(line)["row"] for line in run("extract in.csv --format jsonl").out.splitlines()] == [3, 5]
     run("extract in.csv -q -o out.html")
-    assert "1 empty row (row 4)" in Path("out.html").read_text("utf-8")
+    assert "空の1行を読み飛ばしました" in Path("out.html").read_text("utf-8")
 
 
 def test_json_output_has_no_infinity(run):

@@ -2,6 +2,7 @@
 
 import json
 import random
+from importlib.resources import files
 from itertools import cycle
 from pathlib import Path
 
@@ -189,7 +190,7 @@ def test_faulty_prediction_files(tmp_path):
             evaluate(write_lines(tmp_path / "p.jsonl", rows), GOLD)
 
 
-@pytest.mark.parametrize("options", [{"k": 0}, {"k": "5"}, {"k": []}, {"k": 2.5}, {"average": "mean"}, {"lang": "fr"}])
+@pytest.mark.parametrize("options", [{"k": 0}, {"k": "5"}, {"k": []}, {"k": 2.5}, {"average": "mean"}, {"lang": "xx"}])
 def test_bad_options(options):
     with pytest.raises(ValueError, match=f"{next(iter(options))} must be"):
         evaluate(ANSWERS, GOLD, **options)
@@ -280,10 +281,9 @@ def test_a_peer_is_a_baseline_where_it_reads_the_language(here, capsys):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_is_scored_and_those_with_weights_are_trained(here, capsys, preset):
     model = [] if preset == "paper" else ["--model", "m.model"]
-    assert main(["train", "sample", "--preset", preset, "-o", "m.model"]) == (0 if model else 1)
-    assert (
-        main(["evaluate", "sample", "--preset", preset, *model, "-k", "3", "-k", "O", "-k", "M", "-o", "t.jsonl"]) == 0
-    )
+    gold = str(files("facloc_kw") / "data/opinions.en.jsonl") if preset == "opinions" else "sample"
+    assert main(["train", gold, "--preset", preset, "-o", "m.model"]) == (0 if model else 1)
+    assert main(["evaluate", gold, "--preset", preset, *model, "-k", "3", "-k", "O", "-k", "M", "-o", "t.jsonl"]) == 0
     assert pd.read_json("t.jsonl", lines=True).keywords.gt(0).all()
 
 

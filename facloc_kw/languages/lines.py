@@ -64,7 +64,11 @@ def is_latin(kind: int) -> bool:
 
 @step
 def _starts_item(codes: np.ndarray, kinds: np.ndarray, line: Any) -> bool:
-    one, two, three = codes[line.first], codes[min(line.first + 1, len(codes) - 1)], codes[min(line.first + 2, len(codes) - 1)]
+    one, two, three = (
+        codes[line.first],
+        codes[min(line.first + 1, len(codes) - 1)],
+        codes[min(line.first + 2, len(codes) - 1)],
+    )
     kind, following = kinds[min(one, DROPPED)], kinds[min(three, DROPPED)]
     in_word = (one == HYPHEN) & (two >= _A) & (two <= _Z)
     bullet = (kind == SYMBOL) & (one not in _IN_SENTENCE) & (not in_word)

@@ -14,15 +14,16 @@ from ..languages.tokens import LINK, QUOTE
 from .facts import Facts
 
 # %% ../../nbs/source/learned/full_names.ipynb #8d765bf1
-_PIECE_KEEPS = 0.2
+def _fixed_terms(facts: Facts) -> np.ndarray | None:
+    "Which candidates have a word of grammar inside. None if no document has such a link."
+    links = (facts.tokens.tag == LINK).nonzero()[0]
+    if not len(links) or not len(links := links[facts.text.kind[facts.tokens.start[links]] == HIRAGANA]):
+        return None
+    return links.searchsorted(facts.first) < links.searchsorted(facts.last)
 
 
-def _pieces_of_fixed_terms(facts: Facts) -> tuple[np.ndarray, np.ndarray]:
-    (whole, part, _), tokens = facts.relations.nested, facts.tokens
-    links = (tokens.tag == LINK).nonzero()[0]
-    if not len(links) or not len(links := links[facts.text.kind[tokens.start[links]] == HIRAGANA]):
-        return whole[:0], part[:0]
-    linked = links.searchsorted(facts.first) < links.searchsorted(facts.last)
+def _pieces(facts: Facts, linked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    whole, part, _ = facts.relations.nested
     pairs = (linked & (facts.uses[u.ALONE] > 0))[whole].nonzero()[0]
     pairs = pairs[~linked[part[pairs]] & (facts.count[part[pairs]] == facts.count[whole[pairs]])]
     return whole[pairs], part[pairs]
@@ -36,10 +37,18 @@ def _coined_names(facts: Facts) -> tuple[np.ndarray, np.ndarray]:
     coined = quoted & (facts.text.kind[facts.tokens.start[facts.first[short]]] >= HIRAGANA)
     return long[coined], short[coined]
 
+# %% ../../nbs/source/learned/full_names.ipynb #4e21a1b2
+_PIECE_KEEPS, _SHORT_TERM_ODDS = 0.2, 8
+
 
 def to_full_names(facts: Facts, gains: np.ndarray) -> np.ndarray:
     "Move gain, in place, from pieces to the full names that they stand for."
-    for full, piece in _pieces_of_fixed_terms(facts), _coined_names(facts):
+    pairs = [_coined_names(facts)]
+    if (linked := _fixed_terms(facts)) is not None:
+        short = linked & (facts.characters == 3)
+        gains[short] *= _SHORT_TERM_ODDS / (1 + (_SHORT_TERM_ODDS - 1) * gains[short])
+        pairs.append(_pieces(facts, linked))
+    for full, piece in pairs:
         if len(full):
             np.maximum.at(gains, full, gains[piece])
             gains[piece] *= _PIECE_KEEPS

@@ -52,7 +52,11 @@ def _of_what_form(text: Text, tokens: Tokens, found: Candidates, numbers: np.nda
             odd += _IS_ODD[tokens.tag[at]]
         for at in range(np.uint32(start), np.uint32(end)):
             kind = text.kind[at]
-            katakana, kanji, capitals = katakana + (kind == KATAKANA), kanji + (kind == KANJI), capitals + (kind == UPPER)
+            katakana, kanji, capitals = (
+                katakana + (kind == KATAKANA),
+                kanji + (kind == KANJI),
+                capitals + (kind == UPPER),
+            )
         numbers[i, _ODD_WORDS] = odd - ((tokens.tag[first] == t.PARTICIPLE) & (last > first))
         numbers[i, _KATAKANA], numbers[i, _KANJI] = katakana / (end - start), kanji / (end - start)
         numbers[i, _CAPITALS] = capitals / (end - start)
