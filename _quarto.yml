@@ -48,6 +48,7 @@ website:
         contents:
           - source/package.ipynb
           - source/interpreter.ipynb
+          - source/flattening.ipynb
           - source/compiled.ipynb
           - source/storage.ipynb
           - source/documents.ipynb

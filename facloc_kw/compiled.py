@@ -29,6 +29,7 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvid
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
+from .flattening import flattened, takes_records
 from .interpreter import interpret
 
 # %% ../nbs/source/compiled.ipynb #56ad2ba2
@@ -189,8 +190,7 @@ def _compile(function: Any, **options: Any) -> Any:
     return numba.njit(function, **_OPTIONS, **options)
 
 
-def kernel(function: Function, **options: Any) -> Function:
-    "Compile `function` when that pays, and keep the machine code for later processes."
+def _entry(function: Any, **options: Any) -> Any:
     compiled = _compile(function, **options)
     compiled.compile = without_collections(compiled.compile)
     if function.__module__ != "__main__":  # A notebook cell has no file to check a cache against.
@@ -201,6 +201,13 @@ def kernel(function: Function, **options: Any) -> Function:
     return compiled
 
 
+def kernel(function: Function, **options: Any) -> Function:
+    "Compile `function` when that pays, and keep the machine code for later processes."
+    if not takes_records(function):
+        return _entry(function, **options)
+    return flattened(function, _compile(function, inline="always"), partial(_entry, **options))
+
+# %% ../nbs/source/compiled.ipynb #492fe22d
 class _Step(CPUDispatcher):
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return interpret(self.py_func, inspect.signature(self.py_func).bind(*arguments, **named).args)

@@ -9,7 +9,7 @@ import facloc_kw
 
 # A module or subpackage imports only itself and those before it.
 ORDER = """
-    interpreter
+    interpreter flattening
     compiled storage documents characters hashing parallel examples languages candidates opinions batches corpus
     gains programs brute_force mip solver learned selection training display results extractor collection report
     files vectorizer distributed benchmarks evaluation experiments findings cli __main__ maintenance illustrations

@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from textwrap import fill, indent
+from types import FunctionType
 
 import numpy as np
 import pytest
@@ -63,7 +64,9 @@ def compared(monkeypatch):
 
     monkeypatch.setattr(compiled._pace, "large_job", True)
     modules = [module for name, module in sys.modules.items() if name.startswith("facloc_kw.")]
-    for kernel in {value for module in modules for value in vars(module).values() if type(value) is CPUDispatcher}:
+    values = [value for module in modules for value in vars(module).values()]
+    entries = [vars(value).get("entry") for value in values if isinstance(value, FunctionType)]
+    for kernel in {value for value in values + entries if type(value) is CPUDispatcher}:
         if "fastmath" not in kernel.targetoptions:
             monkeypatch.setattr(kernel, "__class__", BothWays)
     return counts

@@ -87,7 +87,7 @@ class Family:
 
     def computed_by(self, function: Any) -> Any:
         "Decorates the family's kernel."
-        names = inspect.signature(function.py_func).parameters
+        names = inspect.signature(function).parameters
         self.kernel, self.needed_tables = function, [name for name in names if name in _TABLES]
         self.needed_facts = attrgetter(*[name for name in names if name not in _TABLES])
         return function
