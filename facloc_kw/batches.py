@@ -45,6 +45,9 @@ def _noun_phrases(
     return found, as_written(documents, text, tokens, found, language)
 
 
+_NOUN_FINDERS = {parts: Finder(partial(_noun_phrases, parts), phrase_keys) for parts in (False, True)}
+
+
 class Units(NamedTuple):
     "The settings that decide what the candidates are."
 
@@ -57,7 +60,7 @@ class Units(NamedTuple):
     @property
     def finder(self) -> Finder:
         "The finder to use."
-        return self.other_finder or Finder(partial(_noun_phrases, self.sub_phrases), phrase_keys)
+        return self.other_finder or _NOUN_FINDERS[self.sub_phrases]
 
 # %% ../nbs/source/batches.ipynb #860f68ea
 _NOWHERE = Occurrences(*np.empty((2, 0), np.int32))
@@ -68,6 +71,8 @@ def _with_lists(text: Text, tokens: Tokens, language: Language, units: Units) ->
         tokens = fuse(text, tokens, search(text, tokens, units.glossary, language))
     if units.synonyms.names:
         tokens = unify(text, tokens, units.synonyms, language)
+    if not units.offered:
+        return tokens, _NOWHERE
     offered = [by_main_names(Phrases.of(phrases), units.synonyms, language) for phrases in units.offered]
     found = [search(text, tokens, phrases, language) for phrases in offered]
     if not (found := [matches for matches in found if len(matches.first)]):
@@ -147,9 +152,9 @@ class Batch:
 
     def analyses(self, units: Units) -> list[Analysis]:
         "One analysis for each language in the batch."
-        if units not in self._analyses:
-            self._analyses[units] = [self._analyse(LANGUAGES[code], units) for code in self.tagged]
-        return self._analyses[units]
+        if not (analyses := self._analyses.setdefault(units, [])):
+            analyses[:] = [self._analyse(LANGUAGES[code], units) for code in self.tagged]
+        return analyses
 
 # %% ../nbs/source/batches.ipynb #7b7b9d4d
 @cache
@@ -171,9 +176,8 @@ def tag(documents: Sequence[Document], lang: str = "auto") -> Batch:
     text = fold_documents(documents)
     batch = Batch(list(documents), detected(documents, lang, text))
     present = set(batch.languages)
-    for code, language in LANGUAGES.items():
-        if present == {code}:
-            batch._folded[code] = refolded(text, documents, language)
-        if code in present:
-            batch.tagged[code] = language.tag(batch._in_language(code)[2])
+    for code in filter(present.__contains__, LANGUAGES):
+        if len(present) == 1:
+            batch._folded[code] = refolded(text, documents, LANGUAGES[code])
+        batch.tagged[code] = LANGUAGES[code].tag(batch._folded.get(code) or batch._in_language(code)[2])
     return batch

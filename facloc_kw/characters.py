@@ -124,7 +124,7 @@ def _fold(codes: np.ndarray, lengths: np.ndarray, tables: tuple[np.ndarray, ...]
     for string in range(len(lengths)):
         first, stop = stop, stop + lengths[string] + 1
         for at in range(first, stop):
-            code = wide(codes[at])
+            code = wide(codes[at]) if at + 1 < stop else 10
             if code == DROPPED or code == 13 and codes[at + 1] == 10 and at + 2 < stop:  # CR LF is one line break.
                 continue
             if n + _LONGEST_FOLD > len(chars):
@@ -153,7 +153,7 @@ def code_points(string: str) -> np.ndarray:
 
 
 def fold_codes(codes: np.ndarray, lengths: np.ndarray) -> Text:
-    "Fold the code points of strings of the given lengths, each followed by a line break."
+    "Fold the code points of strings of the given lengths, each followed by one more, which becomes a line break."
     n, room = -1, len(codes) + len(codes) // 16 + 16
     while n < 0:
         chars, start, end = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.int32)

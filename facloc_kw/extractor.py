@@ -13,6 +13,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
+from operator import attrgetter
 from typing import Any, Literal, Self
 
 from .batches import Batch, tag
@@ -29,10 +30,11 @@ from .solver import solve_all
 
 # %% ../nbs/source/extractor.ipynb #645288c8
 _Chosen = tuple[list[str | None], list[Choices]]
+_LANGUAGE = attrgetter("language")
 
 
 def _choose(settings: Settings, batch: Batch) -> _Chosen:
-    chosen, batch = [], batch.refusing(settings.refusal)
+    chosen = []
     for analysis in batch.analyses(settings.units):
         posed = pose(analysis, settings)
         chosen.append(choices_of(analysis, posed, solve_all(posed.programs, settings.solver), settings.units.finder))
@@ -41,6 +43,8 @@ def _choose(settings: Settings, batch: Batch) -> _Chosen:
 
 def _results(documents: Sequence[Document], chosen: _Chosen) -> list[Result]:
     languages, by_language = chosen
+    if by_language and len(by_language[0].places) == len(documents):
+        return results_of(by_language[0], documents)
     results = {choices.language: iter(results_of(choices, documents)) for choices in by_language}
     return [
         next(results[language])
@@ -50,13 +54,18 @@ def _results(documents: Sequence[Document], chosen: _Chosen) -> list[Result]:
     ]
 
 
+def _warn_of_unread(results: list[Result]) -> None:
+    unread = [result.notice if result.language is None else None for result in results]
+    for notice, count in Counter(filter(None, unread)).items():
+        which = f"{count} of {len(results)} documents, first at index {unread.index(notice)}: "
+        warnings.warn(which * (len(results) > 1) + notice, stacklevel=5)
+
+
 @without_collections
 def _all_results(batches: Iterable[Sequence[Document]], chosen: Iterable[_Chosen]) -> list[Result]:
     results = list(chain.from_iterable(map(_results, batches, chosen)))
-    unread = [result.notice if result.language is None else None for result in results]
-    for notice, count in Counter(filter(None, unread)).items() if any(unread) else ():
-        which = f"{count} of {len(results)} documents, first at index {unread.index(notice)}: "
-        warnings.warn(which * (len(results) > 1) + notice, stacklevel=4)
+    if not all(map(_LANGUAGE, results)):
+        _warn_of_unread(results)
     return results
 
 # %% ../nbs/source/extractor.ipynb #bfd21d68
@@ -108,7 +117,7 @@ class _Options(Settings):
 class _Stages(_Options):
     def tag(self, documents: Sequence[Document]) -> Batch:
         "First stage: run the tagger."
-        return tag(documents, self.lang).refusing(self.refusal)
+        return self._readable(tag(documents, self.lang))
 
     def count(self, batch: Batch) -> Corpus:
         "Second stage: the corpus statistics of a batch."
@@ -117,7 +126,10 @@ class _Stages(_Options):
 
     def select(self, batch: Batch) -> list[Result]:
         "Third stage: choose the keywords of each document in a batch."
-        return _results(batch.documents, _choose(self, batch))
+        return without_collections(_results)(batch.documents, _choose(self, self._readable(batch)))
+
+    def _readable(self, batch: Batch) -> Batch:
+        return batch.refusing(self.refusal) if self.stages.languages else batch
 
     def _tag_and_count(self, documents: list[Document]) -> Corpus:
         return self.count(self.tag(documents))

@@ -6,8 +6,10 @@
 __all__ = ['takes_records', 'flattened']
 
 # %% ../nbs/source/flattening.ipynb #4584bbc2
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dis import opmap
 from functools import update_wrapper
+from types import CodeType
 from typing import Any
 
 # %% ../nbs/source/flattening.ipynb #99eb015d
@@ -19,26 +21,44 @@ def takes_records(function: Any) -> bool:
     "Whether any parameter is annotated with a `NamedTuple`."
     return any(_is_record(kind) for name, kind in function.__annotations__.items() if name != "return")
 
+# %% ../nbs/source/flattening.ipynb #d0b23078
+def _codes(function: Any) -> Iterator[CodeType]:
+    "The code of a function, and of the steps that it calls."
+    yield function.__code__
+    for value in map(function.__globals__.get, function.__code__.co_names):
+        if hasattr(value, "py_func"):
+            yield from _codes(value.py_func)
 
-def _rebuilt(path: str, kind: Any, leaves: list[str], scope: dict[str, Any]) -> str:
+
+def _is_read(field: str, record: Any, codes: list[CodeType]) -> bool:
+    unpacking = bytes([opmap["UNPACK_SEQUENCE"], len(record._fields)])
+    return any(field in code.co_names or unpacking in code.co_code for code in codes)
+
+
+def _rebuilt(path: str, kind: Any, codes: list[CodeType], leaves: list[str], scope: dict[str, Any]) -> str:
     "The code that makes the argument at `path` from its arrays. Their own paths are added to `leaves`."
     if not _is_record(kind):
         leaves.append(path)
         return f"_{len(leaves)}"
     scope[record := f"{kind.__name__}_{len(scope)}"] = kind
-    fields = (_rebuilt(f"{path}.{name}", kind.__annotations__.get(name), leaves, scope) for name in kind._fields)
+    fields = [
+        _rebuilt(f"{path}.{field}", own, codes, leaves, scope) if _is_read(field, kind, codes) else "None"
+        for field, own in kind.__annotations__.items()
+    ]
     return f"{record}({', '.join(fields)})"
 
 # %% ../nbs/source/flattening.ipynb #4f9d1515
 def flattened(function: Any, body: Any, compile_entry: Callable[[Any], Any]) -> Any:
     "A function that calls `body` as `function` would be called, through a compiled `entry` that takes no records."
-    code, kinds = function.__code__, function.__annotations__
-    names, leaves, scope = code.co_varnames[: code.co_argcount], [], {"__name__": function.__module__, "body": body}
-    arguments = ", ".join([_rebuilt(name, kinds.get(name), leaves, scope) for name in names])
+    code, codes, kinds = function.__code__, list(_codes(function)), function.__annotations__
+    names, leaves = code.co_varnames[: code.co_argcount], list[str]()
+    scope = {"__name__": function.__module__, "body": body}
+    arguments = ", ".join([_rebuilt(name, kinds.get(name), codes, leaves, scope) for name in names])
     arrays = ", ".join([f"_{number + 1}" for number in range(len(leaves))])
-    source = f"def entry({arrays}): return body({arguments})\n"
-    source += f"def call({', '.join(names)}): return entry({', '.join(leaves)})"
-    exec(compile(source, code.co_filename, "exec"), scope)  # numba files machine code under the name of its source.
-    scope["entry"].__name__ = scope["entry"].__qualname__ = function.__name__
-    scope["entry"] = scope["call"].entry = compile_entry(scope["entry"])
-    return update_wrapper(scope["call"], function)
+    source = "\n" * (code.co_firstlineno - 1) + f"def entry({arrays}): return body({arguments})\n"
+    source += f"def {code.co_name}({', '.join(names)}): return entry({', '.join(leaves)})"
+    exec(compile(source, code.co_filename, "exec"), scope)  # Tracebacks and numba's cache then name the kernel's file.
+    call, entry = scope[code.co_name], scope["entry"]
+    entry.__name__ = entry.__qualname__ = function.__name__
+    scope["entry"] = call.entry = compile_entry(entry)
+    return update_wrapper(call, function)

@@ -141,7 +141,7 @@ _NUMPY = SimpleNamespace(
     **{f"uint{bits}": partial(_integer, bits, False) for bits in (8, 16, 32)},
     **{name: partial(_as_double, getattr(math, name)) for name in ("sqrt", "exp", "log", "log1p")},
     uint64=_unsigned, float32=_single, float64=float,
-    inf=math.inf, nan=math.nan, isnan=math.isnan,
+    inf=math.inf, nan=math.nan, isnan=math.isnan, maximum=max,
 )  # fmt: skip
 
 

@@ -67,7 +67,8 @@ class Solutions(NamedTuple):
         "Nothing chosen yet."
         n, count = len(programs.opening), len(programs.least)
         clients = n + programs.passages
-        return cls(np.zeros(n, bool), np.full(clients, -1), np.zeros(clients), np.zeros(count), np.zeros(count))
+        (assignment := np.empty(clients, np.int64)).fill(-1)
+        return cls(np.zeros(n, bool), assignment, np.zeros(clients), np.zeros(count), np.zeros(count))
 
 
 def link(sources: np.ndarray, targets: np.ndarray, gains: np.ndarray, candidates: int) -> Links:

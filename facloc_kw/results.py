@@ -8,17 +8,17 @@ __all__ = ['Result', 'results_of']
 # %% ../nbs/source/results.ipynb #9bc79dd7
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
+from itertools import count, pairwise
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
 from .candidates.glossary import phrase_keys
-from .compiled import without_collections
 from .display.explanation import passages_of, proof, why_chosen, why_no_candidate, why_not_chosen
 from .display.highlight import card
 from .documents import Document
 from .languages import LANGUAGES, detect
-from .selection.choices import Candidate, Choices, Passage, split_by_owner
+from .selection.choices import Candidate, Choices, Passage
 from .selection.keywords import FIELDS, Keyword, keywords_of
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class _Record:
     _considered: Choices | list[Candidate] = field(default_factory=list, compare=False)
     _place: int = field(default=0, compare=False)
     _identities: Callable[..., np.ndarray] = field(default=phrase_keys, compare=False)
-    _passages: list[Passage] = field(default_factory=list, compare=False)
+    _passages: Sequence[Passage] = field(default=(), compare=False)
 
     @property
     def gap(self) -> float:
@@ -143,17 +143,15 @@ def _notice(gap: float, pruned: int) -> str | None:
     return "; ".join([limit] * (gap > 0) + [left_out] * (pruned > 0))
 
 
-@without_collections
 def results_of(choices: Choices, documents: Sequence[Document]) -> list[Result]:
     "One result for each document that `choices` covers. `documents` are the whole batch's."
-    owners = choices.bounds.searchsorted(choices.chosen, "right") - 1
-    lists = split_by_owner(keywords_of(choices), owners, len(choices.places))
+    keywords, identities = keywords_of(choices), choices.identities
+    own, edges = map(documents.__getitem__, choices.places), pairwise(choices.edges.tolist())
     proofs = choices.objective.tolist(), choices.bound.tolist(), choices.pruned.tolist()
     return [
-        Result(own, *documents[place], choices.language, objective, bound, bound <= objective, pruned,
-               _notice(bound - objective, pruned) if pruned or bound > objective else None, choices, at,
-               choices.identities)
-        for at, (own, place, objective, bound, pruned) in enumerate(zip(lists, choices.places, *proofs, strict=True))
+        Result(keywords[start:end], text, title, choices.language, objective, bound, bound <= objective, pruned,
+               _notice(bound - objective, pruned) if pruned or bound > objective else None, choices, at, identities)
+        for at, (text, title), (start, end), objective, bound, pruned in zip(count(), own, edges, *proofs)
     ]  # fmt: skip
 
 # %% ../nbs/source/results.ipynb #aab8e34a

@@ -21,7 +21,7 @@ from facloc_kw.examples import ABSTRACT, TRANSLATION
 from facloc_kw.hashing import look_up, sorted_table, string_keys
 from facloc_kw.languages import LANGUAGES, detect, fold_documents
 from facloc_kw.languages import tokens as t
-from facloc_kw.languages.rules import Grammar, Reading
+from facloc_kw.languages.rules import Grammar, Pass
 from facloc_kw.maintenance.training_sets import training_records
 
 CASES = [
@@ -251,7 +251,7 @@ def test_rules_agree_with_trying_them_one_by_one():
         fitting = (o for focus, window, o in rules if all(holds(n, at - focus + i) for i, n in enumerate(window)))
         return getattr(t, next(fitting, "KEEP"), tokens.tag[at])
 
-    found = Reading(Grammar({}, random="\n".join(lines)), text, tokens).retagged("random", tokens.tag)
+    (found,) = Grammar({}, [Pass("\n".join(lines))]).read(text, tokens)
     assert found.tolist() == list(map(expected, range(len(found)))) != tokens.tag.tolist()
 
 

@@ -6,7 +6,6 @@
 __all__ = ['Candidates', 'group', 'group_words', 'locate']
 
 # %% ../../nbs/source/candidates/grouping.ipynb #d5760c4b
-from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from .occurrences import Occurrences
 from ..characters import Text
 from ..compiled import kernel, step, wide
 from ..hashing import BASE, key_of
-from ..languages.tokens import IN_PHRASE, Tokens
+from ..languages.tokens import IN_PHRASE, Tokens, longest
 
 # %% ../../nbs/source/candidates/grouping.ipynb #43fcbfbe
 class Candidates(NamedTuple):
@@ -74,9 +73,8 @@ def _group(text: Text, tokens: Tokens, held: np.ndarray, holder: np.ndarray, out
         bounds[document + 1] = n
 
 # %% ../../nbs/source/candidates/grouping.ipynb #45fffda9
-def _table_for(stretches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    edges = stretches.tolist()
-    holder = np.empty(4 << max(map(sub, edges[1:], edges)).bit_length(), np.int32)
+def _table_for(names: int) -> tuple[np.ndarray, np.ndarray]:
+    holder = np.empty(4 << names.bit_length(), np.int32)
     holder.fill(-1)
     return np.empty(len(holder), np.int64), holder
 
@@ -86,7 +84,7 @@ def group(text: Text, tokens: Tokens, occurrences: Occurrences) -> Candidates:
     n, stretches = len(occurrences.first), occurrences.first.searchsorted(tokens.bounds[::2])
     key, identity, debut = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n, np.int32)
     rest = np.zeros(len(stretches), np.int64), np.empty(n, np.int32), *occurrences, stretches
-    _group(text, tokens, *_table_for(stretches), found := Candidates(key, identity, debut, *rest))
+    _group(text, tokens, *_table_for(longest(stretches, 1)), found := Candidates(key, identity, debut, *rest))
     n = found.bounds.item(-1)
     return Candidates(key[:n], identity[:n], debut[:n], *rest)
 
@@ -106,31 +104,35 @@ def _group_words(tokens: Tokens, held: np.ndarray, holder: np.ndarray, out: Cand
             new = holder[slot] < oldest
             keys[n], identities[n], debut[n], counts[n] = key[places[occurrence]], identity, occurrence, 0
             word = n if new else holder[slot]  # What was written at `n` is kept only if the word is new.
-            held[slot], holder[slot], owner[occurrence], counts[word], n = (
-                identity,
-                word,
-                word,
-                counts[word] + 1,
-                n + new,
-            )
+            held[slot], holder[slot], owner[occurrence] = identity, word, word
+            counts[word], n = counts[word] + 1, n + new
         bounds[document + 1], stretches[document + 1] = n, listed
 
 
 def group_words(tokens: Tokens) -> tuple[Candidates, np.ndarray]:
     "Each document's distinct words, of those that a phrase may hold, and the count of each."
-    n, edges = len(tokens.tag), tokens.bounds[::2]
+    n, edges = len(tokens.tag), len(tokens.bounds) // 2 + 1
     key, identity, counts = np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n, np.int64)
     debut, owner, places = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
-    bounds, stretches = np.zeros(len(edges), np.int64), np.zeros(len(edges), np.int64)
+    bounds, stretches = np.zeros(edges, np.int64), np.zeros(edges, np.int64)
     found = Candidates(key, identity, debut, bounds, owner, places, places, stretches)
-    _group_words(tokens, *_table_for(edges), found, counts)
+    _group_words(tokens, *_table_for(longest(tokens.bounds, 2)), found, counts)
     n, places = bounds.item(-1), places[: stretches.item(-1)]
-    return Candidates(
-        key[:n], identity[:n], debut[:n], bounds, owner[: len(places)], places, places, stretches
-    ), counts[:n]
+    words = Candidates(key[:n], identity[:n], debut[:n], bounds, owner[: len(places)], places, places, stretches)
+    return words, counts[:n]
 
 # %% ../../nbs/source/candidates/grouping.ipynb #c40f598c
+@kernel
+def _locate(
+    text: Text, tokens: Tokens, found: Candidates, occurrences: np.ndarray, starts: np.ndarray, ends: np.ndarray
+) -> None:
+    for at, occurrence in enumerate(occurrences):
+        starts[at] = text.start[tokens.start[found.first[occurrence]]]
+        ends[at] = text.end[tokens.end[found.last[occurrence]] - 1]
+
+
 def locate(text: Text, tokens: Tokens, found: Candidates, occurrences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     "Where occurrences start and end in the original titles and texts, joined with one character after each."
-    first, last = found.first.take(occurrences), found.last.take(occurrences)
-    return text.start.take(tokens.start.take(first)), text.end.take(tokens.end.take(last) - 1)
+    starts, ends = np.empty(len(occurrences), np.int32), np.empty(len(occurrences), np.int32)
+    _locate(text, tokens, found, occurrences, starts, ends)
+    return starts, ends

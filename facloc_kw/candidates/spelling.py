@@ -8,8 +8,7 @@ __all__ = ['Speller', 'shown_occurrences', 'AsWritten', 'as_written']
 # %% ../../nbs/source/candidates/spelling.ipynb #4655a657
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -56,6 +55,16 @@ def _tidy(phrases: list[str]) -> list[str]:
     return tidied.split("\0") if tidied != joined and joined.count("\0") < len(phrases) else phrases
 
 
+@kernel
+def _list_gaps(text: Text, gaps: np.ndarray) -> int:
+    "Where each stretch that folding dropped starts and ends."
+    n = 0
+    for at in range(1, len(text.start)):
+        if text.end[at - 1] < text.start[at]:
+            gaps[n, 0], gaps[n, 1], n = text.end[at - 1], text.start[at], n + 1
+    return n
+
+# %% ../../nbs/source/candidates/spelling.ipynb #f8f7b7d1
 @dataclass(eq=False)
 class AsWritten:
     "Spells candidates as their documents do. The offsets are those of `locate`."
@@ -63,25 +72,23 @@ class AsWritten:
     documents: Sequence[Document]
     starts: np.ndarray
     ends: np.ndarray
-    gap_starts: np.ndarray = field(default_factory=partial(np.empty, 0, int))
-    gap_ends: np.ndarray = field(default_factory=partial(np.empty, 0, int))
+    gaps: np.ndarray  # A row for each stretch that is left out of any phrase that holds it.
 
     @classmethod
     def at(cls, documents: Sequence[Document], text: Text, starts: np.ndarray, ends: np.ndarray) -> "AsWritten":
         "The speller of the phrases at these offsets."
-        gaps = (text.end[:-1] < text.start[1:]).nonzero()[0]
-        return cls(documents, starts, ends, text.end[gaps], text.start[1:][gaps])
+        gaps = np.empty((len(text.start), 2), np.int32)
+        return cls(documents, starts, ends, gaps[: _list_gaps(text, gaps)].copy())
 
     def __call__(self, which: np.ndarray) -> list[str]:
         source = "".join([f"{title}\n{text}\n" for text, title in self.documents])
         starts, ends = self.starts[which], self.ends[which]
         phrases = [source[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-        if len(self.gap_starts):
-            first, stop = self.gap_starts.searchsorted(starts), self.gap_starts.searchsorted(ends)
+        if len(self.gaps):
+            first, stop = self.gaps[:, 0].searchsorted([starts, ends])
             for at in (first < stop).nonzero()[0].tolist():
-                inside = slice(first[at], stop[at])
-                pieces = zip([starts[at], *self.gap_ends[inside]], [*self.gap_starts[inside], ends[at]], strict=True)
-                phrases[at] = "".join(source[start:end] for start, end in pieces)
+                edges = [starts[at], *self.gaps[first[at] : stop[at]].flat, ends[at]]
+                phrases[at] = "".join(source[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
         return _tidy(phrases)
 
 

@@ -15,12 +15,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..characters import LOWER, Text, code_points, fold_codes
+from ..characters import Text, code_points, fold_codes
 from ..documents import Document
 from . import tokens as t
 from .chinese import CHINESE
 from .clutter import declutter
-from .detection import count_kinds
+from .detection import count_kinds, with_letters
 from .english import ENGLISH, mend_english
 from .european import EUROPEAN
 from .japanese import JAPANESE
@@ -56,17 +56,17 @@ class Registry:
 
 # %% ../../nbs/source/languages/index.ipynb #028d8be8
 _MENDERS = {"": mend_japanese, " ": mend_english}
+_TITLE_AND_TEXT = itemgetter(1, 0)
 
 
 def fold_documents(documents: Sequence[Document], language: Language | None = None) -> Text:
     "Fold documents into one text whose parts are each title and then its text."
-    parts = list(chain.from_iterable(map(itemgetter(1, 0), documents)))
+    parts = list(chain.from_iterable(map(_TITLE_AND_TEXT, documents)))
     string, lengths = declutter("\0".join([*parts, ""])), np.fromiter(map(len, parts), np.int64, len(parts))
-    codes, ends = code_points(string).copy(), (lengths + 1).cumsum() - 1
-    codes[ends] = ord("\n")
+    codes = code_points(string).copy()
     if "\n" in string:
         own = {language.gap: language.mend} if language and language.mend else {}
-        unwrap(string, codes, ends, _MENDERS | own)
+        unwrap(string, codes, lengths, _MENDERS | own)
     text = fold_codes(codes, lengths)
     if language and language.respell:
         language.respell(text)
@@ -87,18 +87,18 @@ UNSUPPORTED, REFUSED, _NOT_INSTALLED = "unsupported", "refused: ", "not installe
 
 def languages_of(documents: Sequence[Document], text: Text) -> list[str | None]:
     "For each document a language's code, None if it has no letters, or a value that `notice_about` explains."
-    counts = count_kinds(text)
     languages: list[str | None] = [None] * len(documents)
-    lettered = np.logical_or.reduce(counts[:, LOWER:], axis=1).nonzero()[0]
-    left, counts = lettered.tolist(), counts.take(lettered, axis=0)
-    asked = [documents[at] for at in left]
+    left, asked = with_letters(counts := count_kinds(text)), documents
+    if len(left) < len(documents):
+        asked, counts = [documents[at] for at in left], counts[left]
     for code, language in LANGUAGES.items():
         if left and any(found := np.asarray(language.recognises(asked, counts), bool).tolist()):
-            verdict, others = _NOT_INSTALLED + code if language.missing else code, [not one for one in found]
+            verdict = _NOT_INSTALLED + code if language.missing else code
             for at in compress(left, found):
                 languages[at] = verdict
             if all(found):
                 return languages
+            others = [not one for one in found]
             left, asked, counts = list(compress(left, others)), list(compress(asked, others)), counts[others]
     for at in left:
         languages[at] = UNSUPPORTED

@@ -101,29 +101,28 @@ def _relate(codes: np.ndarray, kinds: np.ndarray, lines: np.ndarray, top: int, s
 
 
 @kernel
-def _list_lines(codes: np.ndarray, kinds: np.ndarray, breaks: np.ndarray, ends: np.ndarray, page: Page) -> int:
-    (lines, parts), top, n, at = page, wide(NEAR), 0, 0
-    for end in ends:
-        stop, wide_over_blanks, alone = top, 0, breaks[at] == end
-        while at < len(breaks) and breaks[at] <= end:
-            if not alone:
+def _list_lines(codes: np.ndarray, kinds: np.ndarray, lengths: np.ndarray, page: Page) -> int:
+    (lines, parts), top, n, end = page, wide(NEAR), 0, -1
+    for length in lengths:
+        start, end, stop, wide_over_blanks = end + 1, end + 1 + length, top, 0
+        codes[end] = LINE_FEED
+        for at in range(start, end + 1):
+            if codes[at] == LINE_FEED and (at < end or stop > top):
                 line, stop = lines[stop], stop + 1
-                line.start, line.stop = breaks[at - 1] + 1 if at else 0, breaks[at]
+                line.start, line.stop, start = start, at, at + 1
                 _measure(codes, kinds, line)
                 wide_over_blanks += line.columns - line.width - line.blanks
-            at += 1
-        if not alone:
+        if stop > top:
             _relate(codes, kinds, lines, top, stop)
             parts[n, 0], parts[n, 1], parts[n, 2], n, top = top, stop, wide_over_blanks > 0, n + 1, stop + NEAR
     return n
 
 # %% ../../nbs/source/languages/lines.ipynb #fe89af8f
-def page_of(codes: np.ndarray, ends: np.ndarray) -> Page:
-    "The lines of titles and texts that are closed by line breaks at `ends`."
-    breaks = (codes == LINE_FEED).nonzero()[0]
-    most = min(len(ends), len(breaks) - len(ends))  # Of the parts, so many can have several lines.
-    page = Page(np.zeros(NEAR + len(breaks) + NEAR * most, LINE), np.empty((most, 3), np.int64))
-    return Page(page.lines, page.parts[: _list_lines(codes, kinds_as_written(), breaks, ends, page)])
+def page_of(codes: np.ndarray, lengths: np.ndarray, breaks: int) -> Page:
+    "The lines of titles and texts that hold so many `breaks`. The code after each of them is made a line break too."
+    most = min(len(lengths), breaks)  # Of the parts, so many can have several lines.
+    page = Page(np.zeros(NEAR + breaks + (1 + NEAR) * most, LINE), np.empty((most, 3), np.int64))
+    return Page(page.lines, page.parts[: _list_lines(codes, kinds_as_written(), lengths, page)])
 
 # %% ../../nbs/source/languages/lines.ipynb #b5faa513
 @cache

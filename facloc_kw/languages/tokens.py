@@ -9,8 +9,8 @@ __all__ = ['NOUN', 'PLURAL', 'VERBAL', 'QUALITY', 'PROPER', 'PERSON', 'PLACE', '
            'TOPIC', 'SUBJECT', 'OBJECT', 'TO', 'AND', 'OPEN', 'CLOSE', 'QUOTE', 'COMMA', 'STOP', 'SIGN', 'OTHER',
            'TAGS', 'IS_NAME', 'IS_COMMON_NOUN', 'IS_LATIN', 'IS_NOUN', 'IS_FIGURE', 'IS_SUFFIX', 'IN_TERM', 'IN_PHRASE',
            'IS_GRAMMAR', 'IS_PUNCTUATION', 'JOINS', 'OPENS', 'CLOSES', 'CONTENT', 'WORD', 'PAPER_SHIFT', 'UNCUT',
-           'LONGEST_SENTENCE', 'any_of', 'with_seams', 'Tagged', 'is_spare_stop', 'Tokens', 'hashed',
-           'number_sentences']
+           'LONGEST_SENTENCE', 'any_of', 'with_seams', 'with_links', 'Tagged', 'longest', 'is_spare_stop', 'Tokens',
+           'hashed', 'number_sentences']
 
 # %% ../../nbs/source/languages/tokens.ipynb #2bc21f60
 from typing import NamedTuple
@@ -63,17 +63,34 @@ WORD = OPENS | CLOSES | CONTENT
 PAPER_SHIFT = 4
 UNCUT = 16  # Said of a seam between two tokens: no phrase starts or ends there.
 
-
+# %% ../../nbs/source/languages/tokens.ipynb #0491d2fc
 @kernel
-def _apply_seams(roles: np.ndarray, seams: np.ndarray, out: np.ndarray) -> None:
+def _apply_seams(roles: np.ndarray, seams: np.ndarray, paper: np.ndarray, out: np.ndarray) -> None:
     for at in range(len(roles)):
         uncut_after = seams[at + 1] // UNCUT if at + 1 < len(roles) else 0
-        out[at] = (roles[at] & ~(seams[at] // UNCUT * OPENS) | seams[at] & JOINS) & ~(uncut_after * CLOSES)
+        own = (roles[at] & ~(seams[at] // UNCUT * OPENS) | seams[at] & JOINS) & ~(uncut_after * CLOSES)
+        out[at] = own | paper[at] << PAPER_SHIFT
 
 
-def with_seams(roles: np.ndarray, seams: np.ndarray) -> np.ndarray:
-    "One set of roles, from those of the words and of the seam before each."
-    _apply_seams(roles, seams, out := np.empty(len(roles), np.uint8))
+def with_seams(roles: np.ndarray, seams: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    "One column of roles, from those of the words, those of the seam before each, and the paper's."
+    _apply_seams(roles, seams, paper, out := np.empty(len(roles), np.uint8))
+    return out
+
+# %% ../../nbs/source/languages/tokens.ipynb #8a45c666
+@kernel
+def _join_neighbours(roles: np.ndarray, links: np.ndarray, out: np.ndarray) -> None:
+    after_word = after_any = False
+    for at in range(len(roles)):
+        is_word, is_any = roles[at] > 0, roles[at] | links[at] > 0
+        paper = roles[at] & WORD | JOINS * (after_word & is_word)
+        out[at] = (roles[at] | links[at]) & WORD | JOINS * (after_any & is_any) | paper << PAPER_SHIFT
+        after_word, after_any = is_word, is_any
+
+
+def with_links(roles: np.ndarray, links: np.ndarray) -> np.ndarray:
+    "One column of roles, from those of the words and those of the links."
+    _join_neighbours(roles, links, out := np.empty(len(roles), np.uint8))
     return out
 
 # %% ../../nbs/source/languages/tokens.ipynb #197f81e5
@@ -102,6 +119,15 @@ class Tagged(NamedTuple):
         "Without the unused room."
         n = self.bounds.item(-1)
         return Tagged(self.start[:n], self.end[:n], self.tag[:n], self.roles[:n], self.detail[:n], self.bounds)
+
+
+@kernel
+def longest(edges: np.ndarray, stride: int) -> int:
+    "The most that lies between two `edges` that are `stride` places apart, for sizing scratch arrays."
+    most = 0
+    for at in range(stride, len(edges), stride):
+        most = max(most, edges[at] - edges[at - stride])
+    return most
 
 
 @step
@@ -139,13 +165,18 @@ class Tokens(NamedTuple):
         sentence, fingerprint = np.empty(n, np.int32), np.empty(documents, np.int64)
         return cls(*tagged, hashes[0], hashes[1], key, hashes[2], hashes[3], sentence, fingerprint)
 
+    def retagged(self, tag: np.ndarray, roles: np.ndarray | None = None) -> "Tokens":
+        "The same words with other tags, and perhaps other roles."
+        return tuple.__new__(Tokens, (self.start, self.end, tag, self.roles if roles is None else roles) + self[4:])
+
 # %% ../../nbs/source/languages/tokens.ipynb #9b94c019
 _TWO_PLACES = np.uint64(BASE**2 % 2**64)
 
 
 @kernel
 def _hash_words(chars: np.ndarray, kind: np.ndarray, tokens: Tokens) -> None:
-    start, end, _, _, _, _, hashes, powers, key, sense, sense_power, _, _ = tokens
+    start, end, hashes, powers, key = tokens.start, tokens.end, tokens.hash, tokens.power, tokens.key
+    sense, sense_power = tokens.sense, tokens.sense_power
     for at in range(len(start)):
         first, last = wide(start[at]), wide(end[at])
         one, other, pair = np.uint64(chars[first]), np.uint64(chars[last - 1]), last - first == 2
@@ -171,7 +202,8 @@ _TRAILS = any_of(CLOSE, QUOTE)
 @kernel
 def number_sentences(tokens: Tokens) -> None:
     "Fill in `sentence` and `fingerprint`."
-    start, end, tag, roles, _, bounds, _, _, key, _, _, sentence, fingerprint = tokens
+    start, end, tag, roles, bounds = tokens.start, tokens.end, tokens.tag, tokens.roles, tokens.bounds
+    key, sentence, fingerprint = tokens.key, tokens.sentence, tokens.fingerprint
     for document in range(len(fingerprint)):
         number, length, ended, whole, body = 0, 0, True, np.uint64(BASE), bounds[2 * document + 1]
         for at in range(bounds[2 * document], bounds[2 * document + 2]):

@@ -163,12 +163,12 @@ def _mend(codes: np.ndarray, page: Page) -> None:
                 codes[line.stop] = BLANK
 
 # %% ../../nbs/source/languages/wraps.ipynb #a8c2faaa
-def unwrap(string: str, codes: np.ndarray, ends: np.ndarray, menders: Mapping[str, Mender]) -> None:
-    """Overwrite the wraps in `codes`, the code points of `string`, whose parts are closed by line breaks at `ends`.
+def unwrap(string: str, codes: np.ndarray, lengths: np.ndarray, menders: Mapping[str, Mender]) -> None:
+    """Overwrite the wraps in `codes`, the code points of `string`, whose parts have these `lengths`, and one more.
 
     `menders` judge doubtful breaks from the two lines; there is one for each kind of gap between words, " " and "".
     """
-    lines, parts = page = page_of(codes, ends)
+    lines, parts = page = page_of(codes, lengths, string.count("\n"))
     for unspaced in set(parts[:, 2].tolist()):
         (_judge_unspaced if unspaced else _judge_spaced)(lines, parts)
     verdicts = lines["verdict"]

@@ -60,6 +60,11 @@ def _touched(tokens: Tokens, run: np.ndarray, spans: list[tuple[int, int]]) -> n
 def relevance(facts: Facts) -> np.ndarray | float:
     "The share of its gain that each candidate keeps, for being mentioned outside asides."
     string, own = facts.text.chars.tobytes().decode("utf-32-le", "surrogatepass"), facts.analysis.language.asides
+    for pattern in *_FILES, _LABEL, *own.attributions, own.speaker, own.placeholder:
+        if pattern and pattern.search(string):
+            break
+    else:
+        return 1.0
     asides = list(_asides(string, facts.text.bounds[::2], own))
     sources = [span for pattern in own.attributions for span in _found(pattern, string)]
     if not asides and not sources:

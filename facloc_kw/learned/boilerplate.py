@@ -18,10 +18,10 @@ from .facts import Facts
 _SHORT, _LONG, _OPENING, _MOST_LOST = 600, 2000, 300, 2 / 3
 
 
-def persistence(facts: Facts) -> np.ndarray:
+def persistence(facts: Facts) -> np.ndarray | float:
     "The share of its gain that each candidate keeps, for going on past the opening or being in the title."
     if len(facts.tokens.tag) <= _SHORT or (facts.stop - facts.body).max() <= _SHORT:
-        return np.ones(len(facts), np.float32)
+        return 1.0
     start = facts.tokens.start
     opening = start.searchsorted(start[facts.body] + _OPENING) - facts.body  # In tokens, for each document.
     only_opens = (facts.uses[u.LAST] <= facts.spread(opening)) & (facts.uses[u.TITLE] == 0)
@@ -36,6 +36,7 @@ def _cut_one_offs(found: Candidates, usage: u.Usage, recurring: np.ndarray, kept
     for at in range(len(usage.words.owner)):
         recurring[usage.words.first[at]] = usage.word_counts[usage.words.owner[at]] > 1
     for i in range(len(kept)):
+        kept[i] = 1
         uses, first, stop = usage.phrases[i], found.first[found.debut[i]], found.last[found.debut[i]] + 1
         if stop - first > 1 and uses[u.COUNT] == 1 and not uses[u.TITLE]:
             shared = 0
@@ -46,11 +47,12 @@ def _cut_one_offs(found: Candidates, usage: u.Usage, recurring: np.ndarray, kept
             kept[i] = _ISOLATED_KEEPS if isolated else _ONE_OFF_KEEPS
 
 
-def connectedness(facts: Facts) -> np.ndarray:
+def connectedness(facts: Facts) -> np.ndarray | float:
     "The share of its gain that each candidate keeps, for not being a compound that occurs once."
-    kept, recurring = np.ones(len(facts), np.float32), np.zeros(len(facts.tokens.tag), bool)
-    if not facts.analysis.language.gap:
-        _cut_one_offs(facts.found, facts.analysis.usage, recurring, kept)
+    if facts.analysis.language.gap:
+        return 1.0
+    kept, recurring = np.empty(len(facts), np.float32), np.zeros(len(facts.tokens.tag), bool)
+    _cut_one_offs(facts.found, facts.analysis.usage, recurring, kept)
     return kept
 
 # %% ../../nbs/source/learned/boilerplate.ipynb #e7473055
@@ -61,9 +63,11 @@ def _kept(share: np.ndarray) -> np.ndarray:
     return np.minimum(np.maximum((_EVERYWHERE - share) / (_EVERYWHERE - _PARTICULAR), _LEAST_KEPT), 1)
 
 
-def particularity(facts: Facts) -> np.ndarray:
+def particularity(facts: Facts) -> np.ndarray | float:
     "The share of its gain that each candidate keeps."
-    kept = persistence(facts) * connectedness(facts)
+    kept = connectedness(facts)
+    if isinstance(persistent := persistence(facts), np.ndarray):
+        kept = persistent * kept
     if not len(facts.corpus.keys):
         return kept
     share, (whole, part, _) = facts.elsewhere.seen / (facts.elsewhere.others + 1), facts.relations.nested
@@ -74,7 +78,7 @@ def particularity(facts: Facts) -> np.ndarray:
     return _kept(share) * kept
 
 # %% ../../nbs/source/learned/boilerplate.ipynb #8d2487e9
-def particularity_of_tags(facts: Facts) -> np.ndarray:
+def particularity_of_tags(facts: Facts) -> np.ndarray | float:
     "The share of its gain that each candidate keeps as a tag."
     if not len(facts.corpus.keys):
         return persistence(facts)

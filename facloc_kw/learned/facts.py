@@ -16,6 +16,7 @@ from ..compiled import kernel
 from ..corpus import Corpus
 from ..documents import Document
 from ..hashing import SPARE_BITS, look_up
+from ..languages.commonness import zipf_table
 from ..parallel import cached_property
 
 # %% ../../nbs/source/learned/facts.ipynb #c1217156
@@ -48,16 +49,11 @@ def _without_own(
 # %% ../../nbs/source/learned/facts.ipynb #cc5c968c
 class _Places:
     def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.text, self.tokens, self.found = (
-            analysis,
-            analysis.text,
-            analysis.tokens,
-            analysis.candidates,
-        )
-        self.usage, self.uses, self.count = (uses := analysis.usage.phrases), uses.T, uses[:, u.COUNT]
-        # For each document, the tokens at which its title and its text start, and at which it stops.
-        self.parts = parts = self.tokens.bounds
-        self.title, self.body, self.stop = parts[:-1:2], parts[1::2], parts[2::2]
+        self.analysis, self.text, self.tokens = analysis, analysis.text, analysis.tokens
+        self.found, self.parts = analysis.candidates, analysis.tokens.bounds
+        self.usage, self.distinct_words, self.word_counts = analysis.usage
+        self.uses, self.count, self.zipf = self.usage.T, self.usage[:, u.COUNT], zipf_table(analysis.language.code)
+        self.body, self.stop = self.parts[1::2], self.parts[2::2]  # The tokens at which each text starts and stops.
 
     def __len__(self) -> int:
         return len(self.count)
@@ -95,60 +91,35 @@ class _Places:
         "For how many of each candidate's occurrences something holds."
         return np.bincount(self.found.owner, by_occurrence, len(self)).astype("f4")
 
-# %% ../../nbs/source/learned/facts.ipynb #f7270737
-class _Words(_Places):
-    @cached_property
-    def word_debuts(self) -> np.ndarray:
-        "For each distinct word, its first token."
-        return self.analysis.usage.words.first.take(self.analysis.usage.words.debut)
-
-    @cached_property
-    def word_sizes(self) -> np.ndarray:
-        "How many distinct words each document has."
-        return self.analysis.usage.words.bounds[1:] - self.analysis.usage.words.bounds[:-1]
-
 # %% ../../nbs/source/learned/facts.ipynb #a453e86e
-class Facts(_Words):
+class Facts(_Places):
     "What is known of an analysis. A column has an entry for each candidate, unless it says otherwise."
+
+    totals_and_copies: tuple[np.ndarray, np.ndarray]  # The corpus's counts, and its copies of each document.
+    elsewhere: Elsewhere  # What the corpus says of each candidate,
+    words_elsewhere: Elsewhere  # and of each distinct word of each document.
+    rarity: np.ndarray  # Each candidate's inverse document frequency.
 
     def __init__(self, analysis: Analysis, corpus: Corpus, relations: Relations) -> None:
         super().__init__(analysis)
         self.corpus, self.relations = corpus, relations
+        if len(corpus.keys):
+            self._consult_corpus()
+            return
+        self.totals_and_copies = np.zeros(4, np.int64), np.zeros(len(self.body), np.int64)
+        self.rarity, no_words = np.zeros(len(self.count), np.float32), np.zeros(len(self.word_counts), np.float32)
+        self.elsewhere, self.words_elsewhere = Elsewhere(*[self.rarity] * 5), Elsewhere(*[no_words] * 5)
 
-    @cached_property
-    def totals_and_copies(self) -> tuple[np.ndarray, np.ndarray]:
-        "The corpus's counts for the language, and how many copies of each document are among them."
-        if not len(self.corpus.keys):
-            return np.zeros(4, np.int64), np.zeros(len(self.title), np.int64)
-        return self.corpus.totals_and_copies(self.analysis)
-
-    @cached_property
-    def _elsewhere(self) -> tuple[Elsewhere, Elsewhere]:
-        n, words = len(self), self.analysis.usage.words
-        if not len(self.corpus.keys):
-            return Elsewhere(*[np.zeros(n, "f4")] * 5), Elsewhere(*[np.zeros(len(words.key), "f4")] * 5)
+    def _consult_corpus(self) -> None:
+        n, words = len(self), self.distinct_words
+        totals, copies = self.totals_and_copies = self.corpus.totals_and_copies(self.analysis)
         phrase_rows, word_rows = np.empty((5, n), np.float32), np.empty((5, len(words.key)), np.float32)
-        flagged, (totals, copies) = u.flagged_keys(self.found, self.analysis.usage), self.totals_and_copies
+        flagged = u.flagged_keys(self.found, self.analysis.usage)
         counts = look_up(self.corpus.table, flagged & -1 << SPARE_BITS)
         _without_own(counts[:n], flagged[:n], self.found.bounds, copies, totals[0], phrase_rows)
         _without_own(counts[n:], flagged[n:], words.bounds, copies, totals[0], word_rows)
-        return Elsewhere(*phrase_rows), Elsewhere(*word_rows)
-
-    @property
-    def elsewhere(self) -> Elsewhere:
-        "What the corpus says of each candidate."
-        return self._elsewhere[0]
-
-    @property
-    def words_elsewhere(self) -> Elsewhere:
-        "What the corpus says of each distinct word of each document."
-        return self._elsewhere[1]
-
-    @cached_property
-    def rarity(self) -> np.ndarray:
-        "Each candidate's inverse document frequency."
-        others, seen = self.elsewhere[:2]
-        return np.log((others + 1) / (seen + 1)) if len(self.corpus.keys) else seen
+        self.elsewhere, self.words_elsewhere = Elsewhere(*phrase_rows), Elsewhere(*word_rows)
+        self.rarity = np.log((self.elsewhere.others + 1) / (self.elsewhere.seen + 1))
 
 # %% ../../nbs/source/learned/facts.ipynb #846390c2
 def facts_about(text: str, title: str = "", others: tuple[str, ...] = ()) -> Facts:

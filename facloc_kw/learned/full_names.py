@@ -8,18 +8,31 @@ __all__ = ['to_full_names']
 # %% ../../nbs/source/learned/full_names.ipynb #935d7575
 import numpy as np
 
+from ..candidates import Candidates
 from ..candidates import usage as u
-from ..characters import HIRAGANA
-from ..languages.tokens import LINK, QUOTE
+from ..candidates.relations import Abbreviations
+from ..characters import HIRAGANA, Text
+from ..compiled import kernel
+from ..languages.tokens import LINK, QUOTE, Tokens
 from .facts import Facts
 
 # %% ../../nbs/source/learned/full_names.ipynb #8d765bf1
-def _fixed_terms(facts: Facts) -> np.ndarray | None:
-    "Which candidates have a word of grammar inside. None if no document has such a link."
-    links = (facts.tokens.tag == LINK).nonzero()[0]
-    if not len(links) or not len(links := links[facts.text.kind[facts.tokens.start[links]] == HIRAGANA]):
-        return None
-    return links.searchsorted(facts.first) < links.searchsorted(facts.last)
+_LINKED, _COINED = 1, 2
+
+
+@kernel
+def _mark(text: Text, tokens: Tokens, found: Candidates, defined: Abbreviations, marks: np.ndarray) -> int:
+    "Mark each candidate, and give all the marks that were made."
+    made = 0
+    for i in range(len(marks)):
+        for at in range(found.first[found.debut[i]], found.last[found.debut[i]]):
+            if tokens.tag[at] == LINK and text.kind[tokens.start[at]] == HIRAGANA:
+                marks[i], made = _LINKED, made | _LINKED
+    for at in range(len(found.owner) if len(defined.short) else 0):
+        i, quoted = found.owner[at], tokens.tag[found.first[at] - 1] == QUOTE
+        if quoted and text.kind[tokens.start[found.first[found.debut[i]]]] >= HIRAGANA:
+            marks[i], made = marks[i] | _COINED, made | _COINED
+    return made
 
 
 def _pieces(facts: Facts, linked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -28,28 +41,23 @@ def _pieces(facts: Facts, linked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     pairs = pairs[~linked[part[pairs]] & (facts.count[part[pairs]] == facts.count[whole[pairs]])]
     return whole[pairs], part[pairs]
 
-
-def _coined_names(facts: Facts) -> tuple[np.ndarray, np.ndarray]:
-    long, short = facts.relations.defined
-    if not len(short):
-        return long, short
-    quoted = facts.times(facts.tokens.tag[facts.found.first - 1] == QUOTE)[short] > 0
-    coined = quoted & (facts.text.kind[facts.tokens.start[facts.first[short]]] >= HIRAGANA)
-    return long[coined], short[coined]
-
 # %% ../../nbs/source/learned/full_names.ipynb #4e21a1b2
 _PIECE_KEEPS, _SHORT_TERM_ODDS = 0.2, 8
 
 
 def to_full_names(facts: Facts, gains: np.ndarray) -> np.ndarray:
     "Move gain, in place, from pieces to the full names that they stand for."
-    pairs = [_coined_names(facts)]
-    if (linked := _fixed_terms(facts)) is not None:
-        short = linked & (facts.characters == 3)
-        gains[short] *= _SHORT_TERM_ODDS / (1 + (_SHORT_TERM_ODDS - 1) * gains[short])
+    defined, marks, pairs = facts.relations.defined, np.zeros(len(gains), np.uint8), []
+    made = _mark(facts.text, facts.tokens, facts.found, defined, marks)
+    if made & _COINED:
+        coined = marks[defined.short] & _COINED > 0
+        pairs.append((defined.long[coined], defined.short[coined]))
+    if made & _LINKED:
+        linked = marks & _LINKED > 0
+        brief = linked & (facts.characters == 3)
+        gains[brief] *= _SHORT_TERM_ODDS / (1 + (_SHORT_TERM_ODDS - 1) * gains[brief])
         pairs.append(_pieces(facts, linked))
     for full, piece in pairs:
-        if len(full):
-            np.maximum.at(gains, full, gains[piece])
-            gains[piece] *= _PIECE_KEEPS
+        np.maximum.at(gains, full, gains[piece])
+        gains[piece] *= _PIECE_KEEPS
     return gains

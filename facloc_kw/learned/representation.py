@@ -37,19 +37,20 @@ def _list_relatives(nested: Nesting, defined: Abbreviations, links: Links, how: 
 @kernel
 def _price(
     gains: np.ndarray, how: np.ndarray, weights: np.ndarray, links: Links, unearned: np.ndarray, linked_by: np.ndarray
-) -> None:
+) -> int:
     rows, target, gain = links
     n = listed = 0
     for i in range(len(gains)):
-        target[n], gain[n], linked_by[i], n = i, gains[i], i, n + 1
+        target[n], gain[n], linked_by[i], n = i, max(gains[i], 0), i + 1, n + 1
         for at in range(listed + 1, rows[i + 1]):
             j = target[at]
-            if linked_by[j] != i:
+            if linked_by[j] != i + 1:
                 share = ABBREVIATION_SHARE if how[at] == _ABBREVIATION else np.float64(weights[0, how[at]])
                 bonus = 0.0 if how[at] == _ABBREVIATION else np.float64(weights[1, how[at]])
-                target[n], gain[n], linked_by[j], n = j, share * gains[j], i, n + 1
-                unearned[i] += (share - bonus) * gains[j]
+                target[n], gain[n], linked_by[j], n = j, share * max(gains[j], 0), i + 1, n + 1
+                unearned[i] += (share - bonus) * max(gains[j], 0)
         listed, rows[i + 1] = rows[i + 1], n
+    return n
 
 
 def related_links(
@@ -60,5 +61,5 @@ def related_links(
     size = n + 2 * (len(nested.whole) + len(defined.long))
     links, unearned = Links(np.zeros(n + 1, np.int64), np.empty(size, np.int32), np.empty(size)), np.zeros(n)
     _list_relatives(nested, defined, links, how := np.empty(size, np.uint8), np.empty(n, np.int64))
-    _price(np.maximum(gains, 0), how, representation, links, unearned, np.full(n, -1, np.int32))
-    return Links(links.rows, links.target[: links.rows[n]], links.gain[: links.rows[n]]), unearned
+    used = _price(gains, how, representation, links, unearned, np.zeros(n, np.int32))
+    return Links(links.rows, links.target[:used], links.gain[:used]), unearned

@@ -6,8 +6,9 @@
 __all__ = ['Span', 'split_by_owner', 'Candidate', 'Passage', 'Choices', 'choices_of']
 
 # %% ../../nbs/source/selection/choices.ipynb #506b4dec
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +33,16 @@ Span = tuple[int, int]
 def split_by_owner(items: list[Any], owners: np.ndarray, count: int) -> list[list[Any]]:
     "Split `items` into `count` lists by their `owners`, whose numbers are sorted."
     edges = owners.searchsorted(np.arange(count + 1)).tolist()
-    return [items[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+    return [items[start:end] for start, end in pairwise(edges)]
+
+
+@without_collections
+def _spans_by_keyword(
+    wanted: np.ndarray, keyword: np.ndarray, starts: np.ndarray, ends: np.ndarray, keywords: int
+) -> list[list[Span]]:
+    own = wanted.nonzero()[0]
+    own = own[keyword[own].argsort(kind="stable")]
+    return split_by_owner(list(zip(starts[own].tolist(), ends[own].tolist(), strict=True)), keyword[own], keywords)
 
 # %% ../../nbs/source/selection/choices.ipynb #d2239058
 class Candidate(NamedTuple):
@@ -60,10 +70,11 @@ class _Arrays:
     places: list[int]
     spell: Speller
     identities: Callable[..., np.ndarray]  # As the finder's.
-    objective: np.ndarray  # These four have an entry for each document.
+    objective: np.ndarray  # These five have an entry for each document.
     bound: np.ndarray
     pruned: np.ndarray
-    bounds: np.ndarray
+    bounds: np.ndarray  # Where its candidates start,
+    edges: np.ndarray  # and where its keywords do.
     chosen: np.ndarray  # These four have one for each keyword, by document and best first.
     texts: list[str]
     scores: np.ndarray
@@ -85,13 +96,20 @@ class _Arrays:
         "For each keyword, its spans in the title."
         return self._spans_in(0)
 
-    @without_collections
+    @cached_property
+    def passage_spans(self) -> list[list[Span]]:
+        "For each keyword, where the passages that it stands for start and end."
+        keyword = self.keyword[len(self.gains) :]
+        return _spans_by_keyword(keyword >= 0, keyword, self.stretches[1], self.stretches[2], len(self.chosen))
+
+    @cached_property
+    def listed_keys(self) -> list[int]:
+        "The keys as plain numbers."
+        return self.keys.tolist()
+
     def _spans_in(self, wanted_part: int) -> list[list[Span]]:
         keyword, part, starts, ends = self.occurrences
-        own = (part % 2 == wanted_part).nonzero()[0]
-        own = own[keyword[own].argsort(kind="stable")]
-        spans = list(zip(starts[own].tolist(), ends[own].tolist(), strict=True))
-        return split_by_owner(spans, keyword[own], len(self.chosen))
+        return _spans_by_keyword(part & 1 == wanted_part, keyword, starts, ends, len(self.chosen))
 
 # %% ../../nbs/source/selection/choices.ipynb #6092b958
 class Choices(_Arrays):
@@ -109,13 +127,11 @@ class Choices(_Arrays):
         return self.spell.with_evidence(self.chosen, lists) if isinstance(self.spell, WithTags) else lists
 
     @cached_property
-    def opinions(self) -> list[tuple[str | None, bool]] | None:
-        "For each keyword, its topic and whether it is a request; None unless the keywords are opinions."
-        if isinstance(self.spell, WithTags):
-            return self.spell.opinions(self.chosen)
-        if not isinstance(said := self.spell, Said):
-            return None
-        return list(zip(said.topics(self.chosen), said.requests[self.chosen].tolist(), strict=True))
+    def opinions(self) -> Sequence[tuple[str | None, bool] | None]:
+        "For each keyword, its topic and whether it is a request; None for a keyword that is no opinion."
+        if isinstance(said := self.spell, Said):
+            return list(zip(said.topics(self.chosen), said.requests[self.chosen].tolist(), strict=True))
+        return isinstance(said, WithTags) and said.opinions(self.chosen) or [None] * len(self.chosen)
 
     @cached_property
     def _spellings(self) -> list[str]:
@@ -134,10 +150,6 @@ class Choices(_Arrays):
         "The passages of one document."
         own = np.arange(*self.stretches[0].searchsorted([document, document + 1]))
         return list(map(Passage, *self.stretches[1:, own].tolist(), *self._served(len(self.gains) + own)))
-
-    def passages_of(self, keyword: int) -> list[Span]:
-        "Where the passages that one keyword stands for start and end."
-        return list(zip(*self.stretches[1:, self.keyword[len(self.gains) :] == keyword].tolist(), strict=True))
 
     def _served(self, clients: np.ndarray | slice) -> tuple[list[str | None], list[float]]:
         keywords = [self.texts[at] if at >= 0 else None for at in self.keyword[clients].tolist()]
@@ -177,24 +189,44 @@ def _place_passages(text: Text, tokens: Tokens, passages: Passages, out: np.ndar
 
 
 def _stretches(analysis: Analysis, passages: Passages) -> np.ndarray:
-    rows = np.empty((3, len(passages.start)), np.int64)
-    if rows.size:
+    rows = np.empty((3, n := len(passages.start)), np.int64)
+    if n:
         _place_passages(analysis.text, analysis.tokens, passages, rows)
     return rows
+
+# %% ../../nbs/source/selection/choices.ipynb #9ff3e383
+@kernel
+def _rank(
+    bounds: np.ndarray, gains: np.ndarray, solutions: Solutions,
+    chosen: np.ndarray, edges: np.ndarray, keyword: np.ndarray, place: np.ndarray,
+) -> None:  # fmt: skip
+    n = edges[0] = 0
+    for document in range(len(bounds) - 1):
+        for i in range(bounds[document], bounds[document + 1]):
+            place[i] = -1
+            if solutions.chosen[i]:
+                at, n = n, n + 1
+                while at > edges[document] and gains[chosen[at - 1]] < gains[i]:
+                    chosen[at], at = chosen[at - 1], at - 1
+                chosen[at] = i
+        edges[document + 1] = n
+    for at in range(n):
+        place[chosen[at]] = at
+    for client, server in enumerate(solutions.assignment):
+        keyword[client] = place[server] if server >= 0 else -1
 
 # %% ../../nbs/source/selection/choices.ipynb #1c799c70
 def choices_of(analysis: Analysis, posed: Posed, solutions: Solutions, finder: Finder) -> Choices:
     "What the solver chose for the documents of an analysis."
     analysis = posed.extension.applied_to(analysis) if posed.extension else analysis
-    found, gains, chosen = analysis.candidates, posed.gains, solutions.chosen.nonzero()[0]
-    chosen = chosen[np.lexsort((-gains[chosen], found.bounds.searchsorted(chosen, "right")))]
-    place = np.empty(len(gains) + 1, np.int32)  # The extra entry answers for the assignment -1.
-    place.fill(-1)
-    place[chosen] = np.arange(len(chosen))
+    found, gains = analysis.candidates, posed.gains
+    chosen, edges = np.empty(np.count_nonzero(solutions.chosen), np.int64), np.empty(len(found.bounds), np.int64)
+    keyword, place = np.empty(len(solutions.assignment), np.int32), np.empty(len(gains), np.int32)
+    _rank(found.bounds, gains, solutions, chosen, edges, keyword, place)
     return Choices(
         analysis.language.code, analysis.places, analysis.spell, finder.identities,
-        solutions.objective, solutions.bound, posed.pruned, found.bounds,
+        solutions.objective, solutions.bound, posed.pruned, found.bounds, edges,
         chosen, posed.spell(chosen), gains[chosen], found.identity[chosen],
-        gains.astype("f4"), posed.programs.state != BARRED, place.take(solutions.assignment),
-        solutions.earned.astype("f4"), _stretches(analysis, posed.passages), _occurrences(analysis, place),
+        gains.astype(np.float32), posed.programs.state != BARRED, keyword, solutions.earned.astype(np.float32),
+        _stretches(analysis, posed.passages), _occurrences(analysis, place),
     )  # fmt: skip

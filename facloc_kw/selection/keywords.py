@@ -7,9 +7,10 @@ __all__ = ['FIELDS', 'Keyword', 'keywords_of']
 
 # %% ../../nbs/source/selection/keywords.ipynb #98d513ad
 from dataclasses import dataclass, fields
+from itertools import count
 from operator import attrgetter
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 from ..candidates.glossary import phrase_keys
 from ..languages import LANGUAGES, detect
@@ -17,19 +18,28 @@ from .choices import Choices, Span
 
 # %% ../../nbs/source/selection/keywords.ipynb #332b35a6
 class _FromChoices:
-    __slots__ = "key", "passages", "_opinion", "_choices", "_place"
-    key: int
-    passages: list[Span]
-    _opinion: tuple[str | None, bool] | None  # The topic, and whether it is a request; None under other presets.
+    __slots__ = "_choices", "_place"
     _choices: Choices
     _place: int
+    passages: list[Span]
+    _key: int | None  # None if the keyword was made by hand.
+    _opinion: tuple[str | None, bool] | None  # The topic, and whether it is a request; None under other presets.
+
+    @property
+    def key(self) -> int:
+        "A number that the same keyword has in every document, however it is spelled there."
+        text = cast(Keyword, self).text
+        return phrase_keys([text], LANGUAGES[detect(text) or "en"])[0, 0].item() if self._key is None else self._key
+
+    @key.setter
+    def key(self, key: int) -> None:
+        self._key = key  # type: ignore[misc]  # It is a property of `Keyword`.
 
 # %% ../../nbs/source/selection/keywords.ipynb #3fa41cce
 @dataclass(slots=True)
 class Keyword(_FromChoices):
     """A chosen phrase. `spans` and `title_spans` are (start, end) offsets into the caller's text and title.
 
-    Its `key` is a number that the same keyword has in every document, however it is spelled there.
     `passages` are the (start, end) offsets of the parts that it stands for, in a text with several topics.
     """
 
@@ -38,16 +48,6 @@ class Keyword(_FromChoices):
     spans: list[Span]
     title_spans: list[Span]
     represents: list[str]
-
-    def __getattr__(self, name: str) -> Any:  # Python calls this only for an attribute that is not set.
-        if name == "key":  # The keyword was made by hand.
-            return phrase_keys([self.text], LANGUAGES[detect(self.text) or "en"])[0, 0].item()
-        if name == "_opinion":
-            opinions = self._choices.opinions
-            return opinions[self._place] if opinions else None
-        if name == "passages":
-            return self._choices.passages_of(self._place)
-        raise AttributeError(f"a keyword has no attribute {name!r}")
 
     @property
     def topic(self) -> str | None:
@@ -72,7 +72,10 @@ FIELDS = [field.name for field in fields(Keyword)]
 _values = attrgetter(*FIELDS)
 
 # %% ../../nbs/source/selection/keywords.ipynb #c739abb6
-_TABLES = "spans", "title_spans", "represents"
+_TABLES = {
+    "spans": "spans", "title_spans": "title_spans", "represents": "represents", "passages": "passage_spans",
+    "_key": "listed_keys", "_opinion": "opinions",
+}  # fmt: skip
 
 
 def _in_table(table: str) -> property:
@@ -80,21 +83,20 @@ def _in_table(table: str) -> property:
 
     def put(keyword: Any, value: Any) -> None:
         if not hasattr(keyword, "_choices"):
-            own: dict[str, list[Any]] = {name: [[]] for name in _TABLES}
-            keyword._choices, keyword._place = SimpleNamespace(**own, opinions=None, passages_of=lambda _: []), 0
+            own = {table: [None if name[0] == "_" else list[Any]()] for name, table in _TABLES.items()}
+            keyword._choices, keyword._place = SimpleNamespace(**own), 0
         of(keyword)[keyword._place] = value
 
     return property(lambda keyword: of(keyword)[keyword._place], put)
 
 
-for _name in _TABLES:
-    setattr(Keyword, _name, _in_table(_name))
+for _name, _table in _TABLES.items():
+    setattr(Keyword, _name, _in_table(_table))
 
 # %% ../../nbs/source/selection/keywords.ipynb #acdeb050
 def keywords_of(choices: Choices) -> list[Keyword]:
     "The keywords of all the documents of `choices`, in order."
-    keywords: list[Any] = [object.__new__(Keyword) for _ in choices.texts]
-    columns = keywords, choices.texts, choices.scores.tolist(), choices.keys.tolist()
-    for place, (keyword, text, score, key) in enumerate(zip(*columns, strict=True)):
-        keyword.text, keyword.score, keyword.key, keyword._choices, keyword._place = text, score, key, choices, place
+    keywords: list[Any] = list(map(object.__new__, [Keyword] * len(choices.texts)))
+    for keyword, text, score, place in zip(keywords, choices.texts, choices.scores.tolist(), count()):
+        keyword.text, keyword.score, keyword._choices, keyword._place = text, score, choices, place
     return keywords

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..batches import Analysis, Relations
-from ..candidates.segmentation import Passages, segment
+from ..candidates.segmentation import NO_PASSAGES, Passages, segment
 from ..candidates.spelling import Speller
 from ..candidates.usage import ALONE
+from ..compiled import kernel
 from ..gains import OUTPUT_GAINS
 from ..gains.evidence import gather_evidence
 from ..learned.asides import relevance
@@ -40,9 +41,13 @@ def output_gains(analysis: Analysis, relations: Relations, settings: Settings) -
         return np.concatenate([called(function, one, "output_gain", 1) for one in gather_evidence(analysis, corpus)])
     facts, weights = Facts(analysis, corpus, relations), settings.weights(analysis.language.code)
     gains = probabilities(features_of(facts, weights.layout), weights)
+    shares = [discount(facts)] if (discount := settings.stages.discount) else []
     if not settings.stages.units.other_finder:  # The candidates are noun phrases.
-        gains = to_full_names(facts, gains) * relevance(facts)
-    return gains * discount(facts) if (discount := settings.stages.discount) else gains
+        gains, shares = to_full_names(facts, gains), [relevance(facts), *shares]
+    for share in shares:
+        if isinstance(share, np.ndarray):  # Else it is 1 for every candidate.
+            gains *= share
+    return gains
 
 # %% ../../nbs/source/selection/objective.ipynb #5844763b
 class Posed(NamedTuple):
@@ -52,24 +57,42 @@ class Posed(NamedTuple):
     gains: np.ndarray
     pruned: np.ndarray
     spell: Speller
-    passages: Passages = Passages(*np.empty((3, 0), np.int64))  # The clients after the candidates.
+    passages: Passages = NO_PASSAGES  # The clients after the candidates.
     extension: Extension | None = None  # Where absent tags stand among the candidates.
 
 # %% ../../nbs/source/selection/objective.ipynb #25f8798a
+@kernel
+def _mark_standing(
+    uses: np.ndarray, gains: np.ndarray, state: np.ndarray, fewest_alone: int, least_gain: float, min_score: float,
+    standing: np.ndarray,
+) -> None:  # fmt: skip
+    for i in range(len(gains)):
+        # A text is no shorter for what the user's limits rule out.
+        counts = (state[i] != BARRED) | (gains[i] < min_score)
+        standing[i] = counts & (uses[i, ALONE] >= fewest_alone) & (gains[i] > least_gain)
+
+
 def _informative_counts(
     analysis: Analysis, gains: np.ndarray, state: np.ndarray, fitted: Weights | None, settings: Settings
 ) -> np.ndarray:
-    # A text is no shorter for what the user's limits rule out.
+    least_gain = 0.0 if fitted else -np.inf  # An aside has no gain.
+    limits = int(not settings.vocabulary), least_gain, float(settings.min_score or -np.inf)
+    _mark_standing(analysis.usage.phrases, gains, state, *limits, standing := np.empty(len(gains), bool))
     limited = settings.vocabulary or settings.max_words or settings.max_chars or settings.min_score
-    standing = (analysis.usage.phrases[:, ALONE] > 0) | bool(settings.vocabulary)
-    standing &= (state != BARRED) | (gains < (settings.min_score or -np.inf))
-    if fitted:
-        standing &= gains > 0  # An aside has no gain.
-    junk = fitted.junk[0] if fitted and not limited else -np.inf
+    junk = fitted.junk.item() if fitted and not limited else -np.inf
     return informative(analysis.candidates.bounds, gains, standing, junk)
 
 # %% ../../nbs/source/selection/objective.ipynb #d960578d
 _UNFITTED_COST = 0.7
+
+
+@kernel
+def _weigh(gains: np.ndarray, lam: float, opening: np.ndarray, link_gains: np.ndarray) -> None:
+    "Weigh the two terms by λ, in place. `opening` comes with the cut in each candidate's gain."
+    for i in range(len(gains)):
+        opening[i] = (1 - lam) * gains[i] - lam * opening[i]
+    for link in range(len(link_gains)):
+        link_gains[link] *= lam
 
 
 def pose_phrases(
@@ -77,8 +100,8 @@ def pose_phrases(
 ) -> Posed:
     "The programs with only the candidates as clients."
     preset, bounds, excluded = settings.stages, analysis.candidates.bounds, excluded_by(analysis, settings)
-    lam = settings.balance
-    gains = favoured(analysis, settings.lists.read_in(analysis.language).seeds, gains * ~excluded)
+    lam, seeds = settings.balance, settings.lists.read_in(analysis.language).seeds
+    gains = favoured(analysis, seeds, gains * ~excluded if settings.exclude else gains)
     state = constraints(analysis, settings, excluded, gains)
     if proposal:
         state[proposal.barred & (state != FORCED)] = BARRED
@@ -88,14 +111,14 @@ def pose_phrases(
     if function := settings.representation_gain or preset.representation_gain:
         evidence = gather_evidence(analysis, settings.corpus or settings.no_corpus)
         links, pruned = matrix_links(function, evidence, bounds, gains, state, excluded)
-        opening, wanted = (1 - lam) * gains, None
+        opening, wanted = np.zeros(len(gains)), None
     else:
         assert weights
-        links, unearned = related_links(gains, *relations, weights.representation)
-        opening, pruned = (1 - lam) * gains - lam * unearned, np.zeros(len(analysis.documents), int)
-        wanted = _informative_counts(analysis, gains, state, fitted, settings)
-    unsized = Programs(bounds, opening, links._replace(gain=lam * links.gain), state, *np.zeros((2, len(pruned)), int))
-    cost = fitted.opening_cost[0] if fitted else _UNFITTED_COST * (1 - lam)
+        links, opening = related_links(gains, *relations, weights.representation)
+        pruned, wanted = np.zeros(len(bounds) - 1, int), _informative_counts(analysis, gains, state, fitted, settings)
+    _weigh(gains, lam, opening, links.gain)
+    unsized = Programs(bounds, opening, links, state, unset := np.zeros(len(pruned), int), unset)
+    cost = fitted.opening_cost.item() if fitted else _UNFITTED_COST * (1 - lam)
     spell, extension = speller(analysis, settings), None
     if proposal:
         unsized, gains, extension = with_absent_tags(unsized, gains, analysis, spell, proposal, settings)

@@ -83,21 +83,45 @@ class Demand(NamedTuple):
     full: float
     power: float
 
+# %% ../../nbs/source/selection/passages.ipynb #f3b0fd9d
+_TINY = 1e-300
+
+
+@kernel
+def _describe(mentions: Mentions, emphasis: np.ndarray, distinctness: np.ndarray, repetition: np.ndarray) -> None:
+    for at, passage in enumerate(mentions.passage):
+        gain, count = mentions.local_gain[at], mentions.count[at]
+        weight = gain * np.sqrt(gain) * count
+        emphasis[passage] += weight
+        distinctness[passage] += weight * mentions.share[at]
+        repetition[passage] += weight * mentions.share[at] * (1 - 0.9 / count)
+    for passage in range(len(emphasis)):
+        distinctness[passage] /= max(emphasis[passage], _TINY)
+        repetition[passage] /= max(emphasis[passage], _TINY)
+
+
+@kernel
+def _divide(passages: Passages, distinctness: np.ndarray, k: int, full: float, power: float, paid: np.ndarray) -> None:
+    "`paid` comes with each passage's repetition."
+    stop = 0
+    while stop < len(paid):
+        start, said, diversity, mean = stop, 0.0, 1.0, 0.0
+        while stop < len(paid) and passages.document[stop] == passages.document[start]:
+            paid[stop] *= passages.stop[stop] - passages.start[stop]
+            said, stop = said + paid[stop], stop + 1
+        for passage in range(start, stop):
+            portion = paid[passage] = paid[passage] / max(said, _TINY)
+            diversity, mean = diversity - portion * portion, mean + portion * distinctness[passage]
+        for passage in range(start, stop):
+            paid[passage] *= full * min(stop - start, k) * mean**power * diversity * diversity
+
 
 def demands(mentions: Mentions, passages: Passages, k: int, demand: Demand) -> np.ndarray:
     "What each passage pays for the best service, on the scale of probabilities."
-    document, n = passages.document, len(passages.start)
-    emphasis = mentions.local_gain**1.5 * mentions.count
-    emphasis /= np.maximum(np.bincount(mentions.passage, emphasis, n), 1e-300)[mentions.passage]
-    distinctness = np.bincount(mentions.passage, emphasis * mentions.share, n)
-    repetition = np.bincount(mentions.passage, emphasis * mentions.share * (1 - 0.9 / mentions.count), n)
-    portion = (passages.stop - passages.start) * repetition
-    portion /= np.maximum(np.bincount(document, portion), 1e-300)[document]
-    diversity = 1 - np.bincount(document, portion**2)
-    power = demand.power / breadth(k)
-    total = np.minimum(np.bincount(document), k) * np.bincount(document, portion * distinctness) ** power
-    total *= diversity**2
-    return demand.full * total[document] * portion
+    n = len(passages.start)
+    _describe(mentions, np.zeros(n), distinctness := np.zeros(n), paid := np.zeros(n))
+    _divide(passages, distinctness, int(min(k, n)), float(demand.full), demand.power / breadth(k), paid)
+    return paid
 
 # %% ../../nbs/source/selection/passages.ipynb #762b0bd2
 _LEAST_SERVICE = 0.1

@@ -42,7 +42,7 @@ class Preset(NamedTuple):
     columns: int = 4  # and in how many columns.
     output_gain: GainFunction | None = None
     representation_gain: GainFunction | None = None
-    discount: Callable[[Facts], np.ndarray] | None = None  # How boilerplate gives way.
+    discount: Callable[[Facts], np.ndarray | float] | None = None  # How boilerplate gives way.
     demand: Demand | None = None  # What passages pay for a keyword; None if they are no clients.
     spells_alike: bool = False  # Whether the corpus, and not each document, says how a keyword is spelled.
     learns_tags: bool = False  # Whether training learns the keywords themselves, even with no vocabulary.

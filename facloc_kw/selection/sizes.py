@@ -65,7 +65,7 @@ def informative(bounds: np.ndarray, gains: np.ndarray, standing: np.ndarray, jun
 
 # %% ../../nbs/source/selection/sizes.ipynb #cc4e0df2
 @kernel
-def _count_keywords(programs: Programs, wanted: np.ndarray, most: int, is_short: np.ndarray) -> None:
+def _count_keywords(programs: Programs, wanted: np.ndarray, most: int, if_short: float, times: np.ndarray) -> None:
     for document in range(len(wanted)):
         allowed = forced = 0
         for state in programs.state[programs.bounds[document] : programs.bounds[document + 1]]:
@@ -73,7 +73,7 @@ def _count_keywords(programs: Programs, wanted: np.ndarray, most: int, is_short:
         least = min(most, max(1, wanted[document]))
         programs.least[document] = min(max(least, forced), allowed)
         programs.most[document] = min(max(most, forced), allowed)
-        is_short[document] = least < min(most, allowed)
+        times[document] = if_short * (least < min(most, allowed))
 
 
 def sized(
@@ -86,7 +86,6 @@ def sized(
         wanted = np.full(count, min(least, n), np.int64)
     counts = np.empty(count, np.int64), np.empty(count, np.int64)
     programs = Programs(bounds, opening.copy(), links, state, *counts, programs.passages)
-    _count_keywords(programs, wanted, int(min(most, n)), is_short := np.empty(count))
-    times = np.ones(count) if settings.k == "auto" else is_short * (2 * lam)
-    _charge(bounds, gains, float(cost), times, programs.opening)
+    _count_keywords(programs, wanted, int(min(most, n)), 2.0 * lam, times := np.empty(count))
+    _charge(bounds, gains, float(cost), np.ones(count) if settings.k == "auto" else times, programs.opening)
     return programs

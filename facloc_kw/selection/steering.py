@@ -121,7 +121,9 @@ def _bar_repeats(terms: np.ndarray, bounds: np.ndarray, gains: np.ndarray, state
 
 def constraints(analysis: Analysis, settings: Settings, excluded: np.ndarray, gains: np.ndarray) -> np.ndarray:
     "Whether each candidate is barred, free or forced."
-    state, lists = excluded * np.int8(BARRED), settings.lists.read_in(analysis.language)
+    state, lists = np.zeros(len(gains), np.int8), settings.lists.read_in(analysis.language)
+    if settings.exclude:
+        state[excluded] = BARRED
     if settings.max_words or settings.max_chars:
         words, characters = _lengths(analysis, settings)
         state[(words > (settings.max_words or np.inf)) | (characters > (settings.max_chars or np.inf))] = BARRED
@@ -139,6 +141,8 @@ def constraints(analysis: Analysis, settings: Settings, excluded: np.ndarray, ga
 def speller(analysis: Analysis, settings: Settings) -> Speller:
     "How an analysis's candidates are spelled as keywords."
     lists, finder = settings.lists.read_in(analysis.language), settings.units.finder
+    if not (lists.synonyms.main_names or lists.vocabulary or settings.stages.spells_alike):
+        return analysis.spell
     names = [(lists.synonyms.main_names,) * 2, (lists.vocabulary, Phrases.of(settings.vocabulary or ()))]
 
     def spell(which: np.ndarray) -> list[str]:

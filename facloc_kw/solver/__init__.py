@@ -6,7 +6,9 @@
 __all__ = ['WORK_LIMIT', 'solve_all', 'solve']
 
 # %% ../../nbs/tutorial/08_solver.ipynb #5b1e3c86
+import math
 from collections.abc import Sequence
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,7 +29,7 @@ def solve_all(programs: Programs, solver: str = "auto", work_limit: int = WORK_L
     else:
         space = Workspace.for_clients(len(solutions.assignment))
         search_all(programs, space, np.empty((len(programs.opening) + 1, 3)), work_limit, solutions)
-    for program in np.isnan(solutions.bound).nonzero()[0]:
+    for program in compress(count(), map(math.isnan, solutions.bound.tolist())):
         from facloc_kw.mip import solve_one_by_mip  # OR-Tools is slow to import, and seldom needed.
 
         solutions.bound[program] = 0

@@ -50,7 +50,7 @@ def profit_of(
 @step
 def list_clients(links: Links, space: Workspace, start: int, opened: int, stop: int, listed: int) -> int:
     rows, target, gain = links
-    order, _, clients, _, floor, ceiling, _, _, _ = space[:9]
+    order, clients, floor, ceiling = space.order, space.clients, space.floor, space.ceiling
     for at in range(listed):
         floor[clients[at]] = ceiling[clients[at]] = 0.0
     listed = 0
@@ -104,7 +104,8 @@ def relax(
 ) -> tuple[float, float, int, float]:
     "The bound at the current prices, the real value of the relaxed choice, its size, and the best profit left out."
     rows, target, gain = links
-    order, top, clients, price, floor, ceiling, profit, served, slack = space[:9]
+    order, top, clients, price, floor = space.order, space.top, space.clients, space.price, space.floor
+    ceiling, profit, served, slack = space.ceiling, space.profit, space.served, space.slack
     bound = value = 0.0
     for at in range(listed):
         j = clients[at]
@@ -127,7 +128,7 @@ def relax(
 @step
 def move_prices(space: Workspace, listed: int, distance: float) -> bool:
     "Raise the price of a client taken twice, and lower that of one not taken. False if there is neither."
-    _, _, clients, price, floor, ceiling, _, _, slack = space[:9]
+    clients, price, floor, ceiling, slack = space.clients, space.price, space.floor, space.ceiling, space.slack
     norm = 0.0
     for at in range(listed):
         j = clients[at]

@@ -11,8 +11,8 @@ import numpy as np
 from ...characters import Text
 from . import tags
 from ..lines import among
-from ..rules import Grammar, Reading
-from ..tokens import JOINS, MODIFIER, PAPER_SHIFT, UNCUT, WORD, Tokens, with_seams
+from ..rules import Grammar, Pass
+from ..tokens import JOINS, MODIFIER, UNCUT, WORD, Tokens, with_seams
 
 # %% ../../../nbs/source/languages/chinese/phrases.ipynb #773b5915
 _ROLES = """
@@ -57,9 +57,7 @@ _MEASURES = {
     "measure": """个 种 一个 一种 一些 一类 两种 两个 三种 三个 几个 多种 多个 许多 很多 大量 一定 一次 一直 一起
         分钟 小时""",
 }
-GRAMMAR = Grammar(
-    tags.LISTS | _MEASURES, words=tags.WORDS, context=tags.CONTEXT, roles=_ROLES, seams=_SEAMS, paper=_PAPER
-)
+GRAMMAR = Grammar(tags.LISTS | _MEASURES, [Pass(tags.WORDS), Pass(tags.CONTEXT), Pass(marks=(_ROLES, _SEAMS, _PAPER))])
 
 # %% ../../../nbs/source/languages/chinese/phrases.ipynb #75584470
 _LONGEST_TITLE = 8  # Words.
@@ -82,9 +80,7 @@ def _keep_titles_whole(text: Text, tokens: Tokens, roles: np.ndarray, seams: np.
 
 def mark_runs(text: Text, tokens: Tokens) -> Tokens:
     "Tokens with their final tags, and their roles."
-    reading = Reading(GRAMMAR, text, tokens)
-    tag = np.where(_is_predicate(text, tokens), np.uint8(MODIFIER), tokens.tag)
-    tag = reading.retagged("context", reading.retagged("words", tag))
-    roles, seams, paper = reading.outcomes(tag, roles=None, seams=None, paper=None)
+    tokens = tokens.retagged(np.where(_is_predicate(text, tokens), np.uint8(MODIFIER), tokens.tag))
+    tag, roles, seams, paper = GRAMMAR.read(text, tokens)
     _keep_titles_whole(text, tokens, roles, seams)
-    return tokens._replace(tag=tag, roles=with_seams(roles, seams) | paper << PAPER_SHIFT)
+    return tokens.retagged(tag, with_seams(roles, seams, paper))

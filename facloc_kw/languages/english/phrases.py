@@ -9,8 +9,8 @@ __all__ = ['GRAMMAR', 'mark_runs']
 from ...characters import Text
 from .tags import tags_in_context
 from .words import usual_tags
-from ..rules import Grammar, Reading
-from ..tokens import PAPER_SHIFT, STOP, Tokens
+from ..rules import Grammar, Pass
+from ..tokens import Tokens, with_links
 
 # %% ../../../nbs/source/languages/english/phrases.ipynb #7a73fe2b
 _LISTS = {
@@ -63,16 +63,11 @@ _ROLES = """
     NOUN [NUMBER+digit+one|two|three] NOUN|PROPER -> JOINS  # type 2 diabetes
 """
 _LINKS = "IS_NOUN [OF|LINK] -> JOINS"
-GRAMMAR = Grammar(_LISTS, corrections=_CORRECTIONS, roles=_ROLES, links=_LINKS)
+GRAMMAR = Grammar(_LISTS, [Pass(_CORRECTIONS), Pass(marks=(_ROLES, _LINKS))])
 
 
 def mark_runs(text: Text, tokens: Tokens) -> Tokens:
     "Tokens with their final tags, and their roles."
-    reading, tokens = Reading(GRAMMAR, text, tokens), tokens._replace(tag=usual_tags(text, tokens))
-    tag = reading.retagged("corrections", tags_in_context(text, tokens))
-    tag[tokens.bounds[1:] - 1] = STOP  # Whatever the next document starts with.
-    paper, roles = reading.outcomes(tag, roles=None, links=None)
-    roles |= paper
-    for marks in paper, roles:
-        marks[1:] |= (marks[1:] > 0) & (marks[:-1] > 0)  # That is, `JOINS`.
-    return tokens._replace(tag=tag, roles=roles | paper << PAPER_SHIFT)
+    tokens = tokens.retagged(usual_tags(text, tokens))
+    tag, roles, links = GRAMMAR.read(text, tokens.retagged(tags_in_context(text, tokens)))
+    return tokens.retagged(tag, with_links(roles, links))

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...characters import Text, fold
 from ...compiled import kernel, step, wide
-from ...hashing import BASE, HYPHEN, Table, find, key_of, look_up, word_hash, word_table
+from ...hashing import BASE, HYPHEN, Table, find, key_of, word_hash, word_table
 from .. import tokens as t
 from .words import lexicon, split_english
 from ..tokens import Tokens, hashed
@@ -114,11 +114,20 @@ def _irregular() -> tuple[Table, Tokens]:
     return word_table(words[1::2], np.arange(len(words) // 2) + 1), singulars
 
 
+@kernel
+def _copy_singulars(text: Text, tokens: Tokens, irregular: Table, singulars: Tokens) -> None:
+    for at in range(len(tokens.tag)):
+        if tokens.tag[at] == t.PLURAL:
+            spelled = key_of(word_hash(text.chars, text.kind, wide(tokens.start[at]), wide(tokens.end[at]))[0])
+            row = find(irregular.keys, irregular.buckets, irregular.shift, spelled)
+            if row >= 0:
+                one = irregular.values[row]
+                tokens.hash[at], tokens.power[at] = singulars.hash[one], singulars.power[one]
+                tokens.sense[at], tokens.sense_power[at] = singulars.sense[one], singulars.sense_power[one]
+                tokens.key[at] = singulars.key[one]
+
+
 def join_plurals(text: Text, tokens: Tokens) -> None:
     "Give each plural the hashes of its singular."
-    (irregular, singulars), places = _irregular(), (tokens.tag == t.PLURAL).nonzero()[0]
-    found = look_up(irregular, tokens.key[places])
     _cut_endings(text, tokens, lexicon())
-    if found.any():
-        for column in "hash", "power", "key", "sense", "sense_power":
-            getattr(tokens, column)[places[found > 0]] = getattr(singulars, column)[found[found > 0]]
+    _copy_singulars(text, tokens, *_irregular())

@@ -13,8 +13,8 @@ from .. import tokens as t
 from . import tags
 from .lexicon import Lexicon
 from .words import looked_up
-from ..rules import Grammar, Reading
-from ..tokens import Tokens
+from ..rules import Grammar, Pass
+from ..tokens import Tokens, with_links
 
 # %% ../../../nbs/source/languages/european/phrases.ipynb #333fb66a
 _ROMANCE_ROLES = """
@@ -59,8 +59,8 @@ def _grammar(lexicon: Lexicon) -> Grammar:
         "degree": " ".join(word for word in lexicon.words.get(t.MODIFIER, "").split() if word in _DEGREES),
     }
     if lexicon.capitalises_nouns:
-        return Grammar(lists, signs=_SIGNS, context=tags.GERMAN, roles=_GERMAN_ROLES, links="")
-    return Grammar(lists, signs=_SIGNS, context=tags.ROMANCE, roles=_ROMANCE_ROLES, links=_ROMANCE_LINKS)
+        return Grammar(lists, [Pass(_SIGNS), Pass(tags.GERMAN), Pass(marks=(_GERMAN_ROLES, ""))])
+    return Grammar(lists, [Pass(_SIGNS), Pass(tags.ROMANCE), Pass(marks=(_ROMANCE_ROLES, _ROMANCE_LINKS))])
 
 
 _ARTICLES = frozenset(["le", "la", "l", "les", "el", "los", "las"])  # Portuguese and Italian fuse theirs with "of".
@@ -69,12 +69,6 @@ _DEGREES = frozenset(["très", "trop", "assez", "muy", "demasiado", "tan", "tão
 # %% ../../../nbs/source/languages/european/phrases.ipynb #cb7a8ae1
 def mark_runs(text: Text, tokens: Tokens, lexicon: Lexicon) -> Tokens:
     "Tokens with their final tags, their roles, and the hashes of their singulars."
-    reading, tokens = Reading(_grammar(lexicon), text, tokens), looked_up(text, tokens, lexicon)
-    tag = reading.retagged("context", reading.retagged("signs", tokens.tag))
-    paper, roles = reading.outcomes(tag, roles=None, links=None)
-    roles |= paper
-    for marks in paper, roles:
-        in_run = marks > 0
-        marks &= t.WORD
-        marks[1:] |= in_run[1:] & in_run[:-1]  # That is, `JOINS`.
-    return tokens._replace(tag=tag, roles=roles | paper << t.PAPER_SHIFT)
+    singulars = looked_up(text, tokens, lexicon)
+    tag, roles, links = _grammar(lexicon).read(text, tokens.retagged(singulars.tag))
+    return singulars.retagged(tag, with_links(roles, links))

@@ -6,13 +6,11 @@
 __all__ = ['BRIDGE', 'join_fixed_terms']
 
 # %% ../../../nbs/source/languages/japanese/fixed_terms.ipynb #2cb4a0c7
-from operator import sub
-
 import numpy as np
 
 from ...compiled import kernel, step
 from ...hashing import BASE, key_of
-from ..tokens import CLOSES, IN_PHRASE, JOINS, LINK, OF, OPENS, Tokens
+from ..tokens import CLOSES, IN_PHRASE, JOINS, LINK, OF, OPENS, WORD, Tokens, longest
 
 # %% ../../../nbs/source/languages/japanese/fixed_terms.ipynb #1e0cfece
 BRIDGE = 64  # The clue that rules give to a particle that may be one.
@@ -79,12 +77,11 @@ def _bridge(tokens: Tokens, clues: np.ndarray, table: np.ndarray, bridges: np.nd
             count = _counted(table, document, _phrase_key(tokens, first, last), 0)
             own = count > 1 and _has_own_word(tokens, table, document, first, at, count)
             if own and _has_own_word(tokens, table, document, at + 1, last + 1, count):
-                tokens.tag[at], tokens.roles[at] = LINK, JOINS
+                tokens.tag[at], tokens.roles[at] = LINK, tokens.roles[at] & ~WORD | JOINS
                 tokens.roles[at + 1] |= JOINS
 
 
 def join_fixed_terms(tokens: Tokens, clues: np.ndarray) -> None:
     "Change the tags and the default preset's roles of the particles that a document shows to be bridges."
-    edges = tokens.bounds[::2].tolist()
-    longest = max(map(sub, edges[1:], edges), default=0)
-    _bridge(tokens, clues, np.zeros((2 << longest.bit_length(), 3), np.int64), np.empty((longest, 3), np.int64))
+    room = longest(tokens.bounds, 2)
+    _bridge(tokens, clues, np.zeros((2 << room.bit_length(), 3), np.int64), np.empty((room, 3), np.int64))

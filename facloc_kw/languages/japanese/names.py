@@ -9,15 +9,17 @@ __all__ = ['CLUES', 'TITLE', 'QUOTATION', 'ODD', 'GRAMMAR', 'POLITE', 'VARIANT',
 # %% ../../../nbs/source/languages/japanese/names.ipynb #bf7ee6d9
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
 from ...characters import HIRAGANA, Text
-from ...compiled import kernel, step
+from ...compiled import kernel, step, wide
 from .. import tokens as t
 from ..commonness import common_words
 from .fixed_terms import BRIDGE
-from ..tokens import CLOSES, CONTENT, JOINS, OPENS, Tokens
+from ..tokens import CLOSES, CONTENT, JOINS, OPENS, WORD, Tokens
 
 # %% ../../../nbs/source/languages/japanese/names.ipynb #35e520cb
 CLUES = {"TITLE": 1, "QUOTATION": 2, "ODD": 4, "GRAMMAR": 8, "POLITE": 16, "VARIANT": 32, "BRIDGE": BRIDGE}
@@ -50,19 +52,24 @@ _MOST_TOKENS, _MOST_TITLES = 12, 50  # In a name; and in a document, to be sough
 Name = tuple[int, int]  # Its first and last tokens.
 
 # %% ../../../nbs/source/languages/japanese/names.ipynb #ce6b2bff
-def _quoted(tokens: Tokens, clues: np.ndarray) -> Iterator[Name]:
-    first = (clues & (TITLE | QUOTATION) > 0).nonzero()[0] + 1
-    window = first[:, None] + np.arange(_MOST_TOKENS + 1)
-    tags, unjoined = tokens.tag.take(window, mode="clip"), tokens.roles.take(window[:, 1:], mode="clip") & JOINS == 0
-    stop, title = first + ((tags == t.QUOTE) | (tags == t.STOP)).argmax(axis=1), clues[first - 1] == TITLE
-    closed = (tokens.tag[stop] == t.QUOTE) | title & (tokens.tag.take(stop + 1, mode="clip") == t.QUOTE)
-    closed &= tokens.bounds.searchsorted(stop + 1, "right") == tokens.bounds.searchsorted(first, "right")
-    ends_in_noun, is_run = tokens.roles[stop - 1] & CLOSES > 0, unjoined.argmax(axis=1) + 1 >= stop - first
-    fits = closed & (first < stop) & (title | ends_in_noun) & ~(is_run & ends_in_noun)
+@step
+def _quotation_stop(tokens: Tokens, first: int, part_stop: int, is_title: bool) -> int:
+    "Where the quotation that starts at `first` stops; 0 if it is no name, or is one run of nouns already."
+    tag, stop, is_run = tokens.tag, first, True
+    while stop + 1 < part_stop and stop - first < _MOST_TOKENS and tag[stop] != t.QUOTE and tag[stop] != t.STOP:
+        is_run, stop = is_run and (stop == first or tokens.roles[stop] & JOINS > 0), stop + 1
+    if stop == first or stop + 1 >= part_stop:
+        return 0
+    closed = tag[stop] == t.QUOTE or (is_title and tag[stop] == t.STOP and tag[stop + 1] == t.QUOTE)
+    ends_in_noun = tokens.roles[stop - 1] & CLOSES > 0
+    return stop if closed and (not is_run if ends_in_noun else is_title) else 0
+
+
+def _quoted(tokens: Tokens, clues: np.ndarray, quotations: list[list[int]]) -> Iterator[Name]:
+    "Each of `quotations` has its document, its first token and its stop."
     found = defaultdict[tuple[int, bytes], list[int]](list)
-    documents = tokens.bounds[::2].searchsorted(first[fits], "right") - 1
-    for document, start, end in zip(documents.tolist(), first[fits].tolist(), stop[fits].tolist(), strict=True):
-        found[document, tokens.key[start:end].tobytes()].append(start)
+    for document, start, stop in quotations:
+        found[document, tokens.key[start:stop].tobytes()].append(start)
     sought = defaultdict[int, int](int)
     for (document, keys), starts in found.items():
         is_title, sought[document] = clues[starts[0] - 1] == TITLE, sought[document] + 1
@@ -100,23 +107,20 @@ def _grown(text: Text, tokens: Tokens, clues: np.ndarray, places: list[int], ste
             break
     return taken
 
-# %% ../../../nbs/source/languages/japanese/names.ipynb #52006985
-def _in_constant_context(tokens: Tokens, clues: np.ndarray) -> list[list[int]]:
-    "The places of each odd word that a document repeats, always with the same neighbour on one side."
-    odd = (clues & ODD > 0).nonzero()[0]
-    names = tokens.key[odd] + tokens.bounds[::2].searchsorted(odd, "right")
-    order = names.argsort(kind="stable")
-    odd, names = odd[order], names[order]
-    edges = np.flatnonzero(np.r_[True, names[1:] != names[:-1], True])
-    sides = odd + np.array([[-1], [1]])
-    keys = np.where(clues[sides] & GRAMMAR, odd, tokens.key[sides])  # Grammar never agrees with itself.
-    constant = np.minimum.reduceat(keys, edges[:-1], axis=1) == np.maximum.reduceat(keys, edges[:-1], axis=1)
-    kept = (constant.any(axis=0) & (edges[1:] - edges[:-1] > 1)).nonzero()[0]
-    return [odd[edges[at] : edges[at + 1]].tolist() for at in kept]
+# %% ../../../nbs/source/languages/japanese/names.ipynb #63547461
+def _in_constant_context(tokens: Tokens, clues: np.ndarray, odd: list[list[int]]) -> Iterator[list[int]]:
+    "The places of each word that is repeated, always with one neighbour. Each of `odd` has a document, key and place."
+    for _, rows in groupby(sorted(odd), itemgetter(0, 1)):
+        places = [place for _, _, place in rows]
+        for side in (-1, 1) if len(places) > 1 else ():
+            key = tokens.key[places[0] + side]
+            if all(tokens.key[at + side] == key and not clues[at + side] & GRAMMAR for at in places):
+                yield places
+                break
 
 
-def _repeated(text: Text, tokens: Tokens, clues: np.ndarray) -> Iterator[Name]:
-    for places in _in_constant_context(tokens, clues):
+def _repeated(text: Text, tokens: Tokens, clues: np.ndarray, odd: list[list[int]]) -> Iterator[Name]:
+    for places in _in_constant_context(tokens, clues, odd):
         before, after = (_grown(text, tokens, clues, places, step) for step in (-1, 1))
         while before and t.IS_GRAMMAR[tokens.tag[places[0] - before]]:
             before -= 1
@@ -145,6 +149,48 @@ def _coined(text: Text, tokens: Tokens, clues: np.ndarray) -> Iterator[Name]:
         if first < last:
             yield first, last + 1
 
+# %% ../../../nbs/source/languages/japanese/names.ipynb #556157da
+_SIEVE = 1024
+
+
+@step
+def _met_before(last_seen_in: np.ndarray, document: int, one: int, other: int) -> bool:
+    "Whether the document may have had this pair of keys already."
+    slot = (one >> 8 ^ other >> 9) & _SIEVE - 1
+    met, last_seen_in[slot] = last_seen_in[slot] == document + 1, document + 1
+    return met
+
+
+@kernel
+def _list_suspects(
+    tokens: Tokens, clues: np.ndarray, seen: np.ndarray, odd: np.ndarray, quotations: np.ndarray
+) -> tuple[int, bool, int]:
+    key, bounds, words, coins, quoted = tokens.key, tokens.bounds, 0, False, 0
+    for document in range(len(bounds) // 2):
+        earlier_words, earlier_quoted, repeats, quotes, body = words, quoted, False, False, bounds[2 * document + 1]
+        for at in range(bounds[2 * document], bounds[2 * document + 2]):
+            coins |= clues[at] == COINED
+            if clues[at] & (TITLE | QUOTATION):
+                part_stop = wide(body if at < body else bounds[2 * document + 2])
+                stop = _quotation_stop(tokens, wide(at + 1), part_stop, clues[at] == TITLE)
+                if stop:
+                    quotes |= _met_before(seen, document, key[at + 1], key[stop - 1]) | (clues[at] == TITLE)
+                    quotations[quoted, 0], quotations[quoted, 1], quotations[quoted, 2] = document, at + 1, stop
+                    quoted += 1
+            if clues[at] & ODD:
+                repeats |= clues[at - 1] != GRAMMAR and _met_before(seen, document, key[at - 1], key[at])
+                repeats |= clues[at + 1] != GRAMMAR and _met_before(seen, document, key[at], key[at + 1])
+                odd[words, 0], odd[words, 1], odd[words, 2], words = document, key[at], at, words + 1
+        words, quoted = words if repeats else earlier_words, quoted if quotes else earlier_quoted
+    return words, coins, quoted
+
+
+def _suspects(tokens: Tokens, clues: np.ndarray) -> tuple[list[list[int]], bool, list[list[int]]]:
+    "The odd words that may be repeated, whether any name is coined, and the quotations that may be names."
+    odd, quotations = np.empty((len(clues), 3), np.int64), np.empty((len(clues), 3), np.int32)
+    words, coins, quoted = _list_suspects(tokens, clues, np.zeros(_SIEVE, np.int32), odd, quotations)
+    return odd[:words].tolist() if words else [], coins, quotations[:quoted].tolist() if quoted else []
+
 # %% ../../../nbs/source/languages/japanese/names.ipynb #7e47f3a6
 def _join(tag: np.ndarray, roles: np.ndarray, first: int, last: int) -> None:
     for at in range(first, last + 1):
@@ -153,39 +199,17 @@ def _join(tag: np.ndarray, roles: np.ndarray, first: int, last: int) -> None:
         roles[at] |= (OPENS | CONTENT if at == first else JOINS) | CLOSES * (at == last)
 
 
-_SIEVE = 1024
-
-
-@step
-def _met_before(last_seen_in: np.ndarray, document: int, one: int, other: int) -> bool:
-    "Whether the document may have had this pair of keys already."
-    slot = (one >> 8 ^ other >> 9) & _SIEVE - 1
-    met, last_seen_in[slot] = last_seen_in[slot] == document, document
-    return met
-
-
-@kernel
-def _may_have_names(tokens: Tokens, clues: np.ndarray, seen: np.ndarray) -> tuple[bool, bool]:
-    "Whether a document may repeat an odd word with a neighbour, and whether one may quote a name. Most do neither."
-    key, repeats, quotes = tokens.key, False, False
-    for document in range(1, len(tokens.fingerprint) + 1):
-        for at in range(tokens.bounds[2 * document - 2], tokens.bounds[2 * document]):
-            if clues[at] & (TITLE | QUOTATION):
-                quotes |= _met_before(seen, document, key[at], key[at + 1]) | (clues[at] & TITLE > 0)
-            if clues[at] & ODD:
-                repeats |= clues[at - 1] != GRAMMAR and _met_before(seen, document, key[at - 1], key[at])
-                repeats |= clues[at + 1] != GRAMMAR and _met_before(seen, document, key[at], key[at + 1])
-    return repeats, quotes
-
-
 def keep_names_whole(text: Text, tokens: Tokens, clues: np.ndarray) -> None:
     "Change the tags and the default preset's roles of the tokens in names."
-    tag, roles = tokens.tag, tokens.roles
-    may_repeat, may_be_quoted = _may_have_names(tokens, clues, np.zeros(_SIEVE, np.int32))
-    for first, last in [*(_repeated(text, tokens, clues) if may_repeat else ()), *_coined(text, tokens, clues)]:
-        roles[first : last + 1] &= JOINS
+    tag, roles, (odd, may_coin, quotations) = tokens.tag, tokens.roles, _suspects(tokens, clues)
+    names = list(_repeated(text, tokens, clues, odd)) if odd else []
+    names += _coined(text, tokens, clues) if may_coin else ()
+    for first, last in names:
+        roles[first : last + 1] &= ~np.uint8(WORD)
         _join(tag, roles, first, last)
-    for first, last in list(_quoted(tokens, clues)) if may_be_quoted else ():
+    if names:  # They may have made a quotation one run.
+        _, _, quotations = _suspects(tokens, clues)
+    for first, last in list(_quoted(tokens, clues, quotations)) if quotations else ():
         if not roles[last] & CLOSES:  # A piece of it would end in a verb or a particle.
-            roles[first : last + 1] &= JOINS
+            roles[first : last + 1] &= ~np.uint8(WORD)
         _join(tag, roles, first, last)

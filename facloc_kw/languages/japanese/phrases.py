@@ -9,11 +9,12 @@ __all__ = ['GRAMMAR', 'mark_runs']
 import numpy as np
 
 from ...characters import Text
+from ...compiled import kernel
 from . import tags
 from .fixed_terms import join_fixed_terms
 from .names import CLUES, NAME_CLUES, NAME_LISTS, keep_names_whole
-from ..rules import Grammar, Reading
-from ..tokens import JOINS, PAPER_SHIFT, UNCUT, Tokens, with_seams
+from ..rules import Grammar, Pass
+from ..tokens import JOINS, UNCUT, Tokens, with_seams
 
 # %% ../../../nbs/source/languages/japanese/phrases.ipynb #f39276f9
 _PAPER = """
@@ -82,37 +83,32 @@ _SEAMS = """
 _LOOSE, _SHORT_TEXT = 2 * UNCUT, 100  # Tokens.
 
 # %% ../../../nbs/source/languages/japanese/phrases.ipynb #70252e60
-def _settled(seams: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    loose = (seams >= _LOOSE).nonzero()[0]
-    if not len(loose):
-        return seams
-    part = bounds.searchsorted(loose, "right") - 1
-    seams[loose] = np.where((part % 2 == 1) & (bounds[part + 1] - bounds[part] < _SHORT_TEXT), JOINS | UNCUT, JOINS)
-    return seams
+@kernel
+def _settle(seams: np.ndarray, bounds: np.ndarray) -> None:
+    for part in range(len(bounds) - 1):
+        own = seams[bounds[part] : bounds[part + 1]]
+        settled = JOINS | UNCUT if part % 2 and len(own) < _SHORT_TEXT else JOINS
+        for at in range(len(own)):
+            own[at] = settled if own[at] >= _LOOSE else own[at]
 
 
 GRAMMAR = Grammar(
     tags.LISTS | NAME_LISTS | {"municipality": "都 道 府 県 市 区 町 村"},
+    [
+        Pass(tags.CLASSES),
+        Pass(tags.EMPTY_NOUNS + tags.DATES_AND_PREDICATES, marks=(_PAPER, NAME_CLUES)),
+        Pass(tags.COMPOUNDS),
+        Pass(marks=(_ROLES, _SEAMS)),
+    ],
     CLUES | {"LOOSE": _LOOSE},
-    classes=tags.CLASSES,
-    empty=tags.EMPTY_NOUNS + tags.DATES_AND_PREDICATES,
-    compounds=tags.COMPOUNDS,
-    paper=_PAPER,
-    roles=_ROLES,
-    seams=_SEAMS,
-    clues=NAME_CLUES,
 )
 
 
 def mark_runs(text: Text, tokens: Tokens) -> tuple[Tokens, np.ndarray]:
     "Tokens with corrected tags and with roles, and the clues to their senses."
-    reading = Reading(GRAMMAR, text, tokens)
-    classes = reading.retagged("classes", tokens.tag)
-    tag, paper, clues = reading.outcomes(classes, empty=classes, paper=None, clues=None)
-    tag = reading.retagged("compounds", tag)
-    roles, seams = reading.outcomes(tag, roles=None, seams=None)
-    tokens = tokens._replace(tag=tag, roles=with_seams(roles, _settled(seams, tokens.bounds)))
+    tag, paper, clues, roles, seams = GRAMMAR.read(text, tokens)
+    _settle(seams, tokens.bounds)
+    tokens = tokens.retagged(tag, with_seams(roles, seams, paper))
     keep_names_whole(text, tokens, clues)
     join_fixed_terms(tokens, clues)
-    tokens.roles[:] |= paper << PAPER_SHIFT
     return tokens, clues

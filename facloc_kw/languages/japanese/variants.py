@@ -15,7 +15,7 @@ import numpy as np
 
 from ...characters import Text
 from ...compiled import kernel, on_arrays, step
-from ...hashing import BASE, Table, look_up, word_table
+from ...hashing import BASE, Table, find, word_table
 from ..commonness import common_words
 from .names import POLITE, VARIANT
 from .words import lemma_of
@@ -68,14 +68,16 @@ def _slot(name: Any) -> Any:
 # %% ../../../nbs/source/languages/japanese/variants.ipynb #38593439
 @kernel
 def _recall(
-    text: Text, tokens: Tokens, clues: np.ndarray, in_kanji: np.ndarray, remembered: np.ndarray, unknown: np.ndarray
+    text: Text, tokens: Tokens, clues: np.ndarray, in_kanji: Table, remembered: np.ndarray, unknown: np.ndarray
 ) -> int:
     "Give tokens the senses that are remembered. List the place and the name of each of the others, and count them."
-    n = 0
+    keys, buckets, shift, n = in_kanji.keys, in_kanji.buckets, in_kanji.shift, 0
     for at in range(len(clues)):
         if clues[at] == POLITE:
             tokens.sense[at], tokens.sense_power[at] = 0, 1
-        elif clues[at] & VARIANT or in_kanji[at] and IS_COMMON_NOUN[tokens.tag[at]]:
+        elif clues[at] & VARIANT or (
+            IS_COMMON_NOUN[tokens.tag[at]] and find(keys, buckets, shift, tokens.key[at]) >= 0
+        ):
             # A key forgets some long vowels and kana, so the length and the last letter help to name the spelling.
             name = tokens.key[at] ^ (tokens.end[at] - tokens.start[at] << 21 | text.chars[tokens.end[at] - 1])
             known = remembered[_slot(name)]
@@ -88,9 +90,9 @@ def _recall(
 
 def join_variants(text: Text, tokens: Tokens, clues: np.ndarray) -> None:
     "Give the variants of a word one sense."
-    in_kanji = look_up(_kanji_variants(), tokens.key)
+    in_kanji, unknown = _kanji_variants(), np.empty((2, len(clues)), np.int64)
     with _LOCK:
-        n = _recall(text, tokens, clues, in_kanji, _REMEMBERED, unknown := np.empty((2, len(clues)), np.int64))
+        n = _recall(text, tokens, clues, in_kanji, _REMEMBERED, unknown)
     if n:
         places, (names, once, again) = unknown[0, :n], np.unique(unknown[1, :n], True, True)
         senses = _senses_of(text, tokens.start[places[once]], tokens.end[places[once]])

@@ -8,8 +8,8 @@ __all__ = ['GRAMMAR', 'mark_runs']
 # %% ../../../nbs/source/languages/korean/phrases.ipynb #bcd10ba9
 from ...characters import Text
 from . import tags
-from ..rules import Grammar, Reading
-from ..tokens import PAPER_SHIFT, Tokens, with_seams
+from ..rules import Grammar, Pass
+from ..tokens import Tokens, with_seams
 
 # %% ../../../nbs/source/languages/korean/phrases.ipynb #61eafa84
 _ROLES = """
@@ -38,15 +38,11 @@ _PAPER = """
     [IS_NOUN|PREFIX] -> WORD
 """
 GRAMMAR = Grammar(
-    tags.LISTS, pieces=tags.PIECES, corrections=tags.CORRECTIONS, roles=_ROLES, seams=_SEAMS, paper=_PAPER
+    tags.LISTS, [*[Pass(tags.PIECES)] * tags.PASSES, Pass(tags.CORRECTIONS), Pass(marks=(_ROLES, _SEAMS, _PAPER))]
 )
 
 
 def mark_runs(text: Text, tokens: Tokens) -> Tokens:
     "Tokens with their final tags, and their roles."
-    reading, tag = Reading(GRAMMAR, text, tokens), tokens.tag
-    for _ in range(tags.PASSES):
-        tag = reading.retagged("pieces", tag)
-    tag = reading.retagged("corrections", tag)
-    roles, seams, paper = reading.outcomes(tag, roles=None, seams=None, paper=None)
-    return tokens._replace(tag=tag, roles=with_seams(roles, seams) | paper << PAPER_SHIFT)
+    tag, roles, seams, paper = GRAMMAR.read(text, tokens)
+    return tokens.retagged(tag, with_seams(roles, seams, paper))
