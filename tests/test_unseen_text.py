@@ -7,9 +7,12 @@ import warnings
 from email.message import EmailMessage
 from pathlib import Path
 
+import docx
 import openpyxl
 import pptx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
@@ -150,3 +153,97 @@ def test_a_list_of_places_to_call_is_no_signature():
         mail.set_content(body + signature)
         Path("a.eml").write_bytes(bytes(mail))
         assert read("a.eml")[0] == [body]
+
+
+def word_run(text, settings=""):
+    return f'<w:r><w:rPr>{settings}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def word_text(xml, page=""):
+    document = docx.Document()
+    for parent, source in (document.element.body, xml), (document.element, page):
+        parent[:0] = parse_xml(f"<w:body {nsdecls('w')}>{source}</w:body>")
+    document.save("a.docx")
+    return read("a.docx")[0][0]
+
+
+WHITE, NAVY = '<w:color w:val="FFFFFF"/>', '<w:shd w:val="clear" w:fill="000080"/>'
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        WHITE,
+        '<w:color w:val="ffffff" w:themeColor="background1"/><w:shd w:val="clear" w:fill="auto"/>',
+        '<w:highlight w:val="black"/>',
+        '<w:color w:val="000080"/>' + NAVY,
+        '<w:sz w:val="2"/>',
+    ],
+)
+def test_word_text_that_cannot_be_read_leaves_a_gap(settings):
+    secret = word_run("SEC", settings) + word_run("RET", settings)
+    xml = f"<w:p>{word_run('東京')}{secret}{word_run('病院に行く。')}</w:p><w:p>{secret}</w:p>"
+    assert word_text(xml) == "東京 … 病院に行く。"
+
+
+def word_cell(table_settings, cell_settings):
+    cell = f"<w:tc><w:tcPr>{cell_settings}</w:tcPr><w:p>{word_run('Pumps', WHITE)}</w:p></w:tc>"
+    return f"<w:tbl><w:tblPr>{table_settings}</w:tblPr><w:tr>{cell}</w:tr></w:tbl>"
+
+
+@pytest.mark.parametrize(
+    "xml, page",
+    [
+        (f"<w:p>{word_run('Pumps', WHITE + NAVY)}</w:p>", ""),
+        (f"<w:p><w:pPr>{NAVY}</w:pPr>{word_run('Pumps', WHITE)}</w:p>", ""),
+        ("<w:p>" + word_run("Pumps", WHITE + '<w:highlight w:val="black"/>') + "</w:p>", ""),
+        ("<w:p>" + word_run("Pumps", '<w:shd w:val="clear" w:fill="000000"/>') + "</w:p>", ""),
+        (word_cell("", NAVY), ""),
+        (word_cell('<w:tblStyle w:val="LightList-Accent1"/>', ""), ""),
+        (f"<w:p><w:r><w:pict><w:txbxContent><w:p>{word_run('Pumps', WHITE)}</w:p></w:txbxContent></w:pict></w:r></w:p>", ""),  # noqa: E501
+        (f"<w:p><w:r><w:pict/></w:r></w:p><w:p>{word_run('Pumps', WHITE)}</w:p>", ""),
+        (f"<w:p>{word_run('Pumps', WHITE)}</w:p>", '<w:background w:color="000080"/>'),
+    ],
+    ids=["run", "paragraph", "marker", "automatic ink", "cell", "table style", "text box", "picture", "page"],
+)  # fmt: skip
+def test_word_text_on_a_colour_is_read(xml, page):
+    assert word_text(xml, page) == "Pumps"
+
+
+def mail_text(html):
+    (message := EmailMessage()).set_content(f"<p>The pump leaks.</p>{html}", subtype="html")
+    Path("a.eml").write_bytes(message.as_bytes())
+    return read("a.eml")[0][0]
+
+
+@pytest.mark.parametrize(
+    "style",
+    ["font-size:0", "FONT-SIZE: 1px !important", "font-size:0.0em", "opacity:0", "max-height:0px;overflow:hidden",
+     "color:#FFF", "color: rgb(255, 255, 255); background: white", "color:transparent"],
+)  # fmt: skip
+def test_mail_that_is_styled_out_of_sight(style):
+    assert mail_text(f'<div style="{style}">SECRET <b>offer</b></div>') == "The pump leaks."
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div style="font-size:0"><div style="font-size:14px">Valves</div></div>',
+        '<div style="font-size:0"><div class="column">Valves</div></div>',
+        '<style>p { font-size: 14px }</style><div style="font-size:0"><p>Valves</p></div>',
+        '<p style="font-size:0.9em; opacity:0.5; max-height:0">Valves</p>',
+        '<table><tr><td bgcolor="#000080"><p style="color:#fff">Valves</p></td></tr></table>',
+        '<style>.band { background: navy }</style><p class="band" style="color:white">Valves</p>',
+        '<p style="color:#fff"><span style="background:navy">Valves</span></p>',
+        '<p style="color:#fff"><span style="color:#000">Valves</span></p>',
+        '<p style="color:transparent; background:navy; background-clip:text">Valves</p>',
+    ],
+)
+def test_mail_that_only_looks_hidden_is_read(html):
+    assert mail_text(html) == "The pump leaks.\n\nValves"
+
+
+@pytest.mark.parametrize("style, seen", [("opacity:0", True), ("color:#fff", True), ("font-size:0", False)])
+def test_a_web_page_may_still_reveal_what_a_mail_cannot(style, seen):
+    Path("a.html").write_text(f'<p>The pump leaks.</p><p style="{style}">Valves rust.</p>', "utf-8")
+    assert ("Valves" in read("a.html")[0][0]) == seen

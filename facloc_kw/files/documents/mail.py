@@ -70,7 +70,7 @@ def _part_text(part: Any, encoding: str | None, is_forward: bool) -> str:
     text = read_whole(io.StringIO(text.replace(UNDECODABLE, "\ufffd"), newline=""), MAX_CHARACTERS)
     if part.get_content_subtype() == "html":
         html = re.sub("(?is)<title>[^<]*</title>", "", text)
-        page = html_article(html, whole=True, without="" if is_forward else _QUOTATIONS)
+        page = html_article(html, whole=True, without="" if is_forward else _QUOTATIONS, is_mail=True)
         return paragraphs([page.title, page.text])
     is_flowed = str(part.get_param("format")).lower() == "flowed"
     return _unflowed(text, str(part.get_param("delsp")).lower() == "yes") if is_flowed else text

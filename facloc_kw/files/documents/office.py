@@ -38,10 +38,10 @@ class _Paragraph(NamedTuple):
 
 
 def _described(element: Any, block: Block, styles: Styles) -> _Paragraph:
-    own, runs = own_settings(element), (own_settings(text.getparent()) for text in element.iter(f"{WORD}t"))
-    name, first = styles.names.get(style := own.get("pStyle"), ""), next(runs, {})
-    size = styles.of_run(first, style, "sz") or ""
-    is_bold = all(is_on(styles.of_run(run, style, "b")) for run in chain([first], runs))
+    own = own_settings(element)
+    runs = (styles.of_run(text.getparent(), own.get("pStyle")) for text in element.iter(f"{WORD}t"))
+    name, first = styles.names.get(own.get("pStyle"), ""), next(runs, {})
+    size, is_bold = first.get("sz", ""), all(is_on(run.get("b")) for run in chain([first], runs))
     if styles.of_paragraph(own, "outlineLvl") not in (None, "9") or _HEADING_STYLE.fullmatch(name):
         block = block._replace(is_heading=len(block.text) < 200)
     in_body = element.getparent().tag in (f"{WORD}body", f"{WORD}sdtContent")

@@ -42,6 +42,9 @@ def is_on(value: str | None) -> bool:
     return value not in (None, "0", "false", "off")
 
 # %% ../../../nbs/source/files/documents/office_text.ipynb #63c36457
+_LOOKS = "vanish", "sz", "b", "color", "highlight"
+
+
 class Styles:
     "The styles of a Word file."
 
@@ -49,6 +52,7 @@ class Styles:
         self.by_id = {style.get(f"{WORD}styleId"): style for root in roots for style in root.iter(f"{WORD}style")}
         self.names = {id: (setting(style, "name") or "").lower() for id, style in self.by_id.items()}
         self.known: dict[tuple[str | None, str], str | None] = {}
+        self.looks: dict[tuple[str | None, str | None], Settings] = {}
 
     def get(self, style: str | None, path: str) -> str | None:
         "A setting of a style, or of the nearest style that it is based on."
@@ -62,14 +66,18 @@ class Styles:
         "A setting of a paragraph that has the settings `own`, or of its style."
         return own.get(name) or self.get(own.get("pStyle"), f"pPr/{name}")
 
-    def of_run(self, own: Settings, paragraph_style: str | None, name: str) -> str | None:
-        "A setting of a run of text, of its own style, or of its paragraph's."
-        path = f"rPr/{name}"
-        return own.get(name) or self.get(own.get("rStyle"), path) or self.get(paragraph_style, path)
+    def of_run(self, run: Any, paragraph_style: str | None) -> Settings:
+        "How a run of text looks: its settings, and else those of its own style, or of its paragraph's."
+        own = own_settings(run)
+        if (styles := (own.get("rStyle"), paragraph_style)) not in self.looks:
+            found = ((name, self.get(style, f"rPr/{name}")) for style in reversed(styles) for name in _LOOKS)
+            self.looks[styles] = {name: value for name, value in found if value}
+        return self.looks[styles] | own
 
-    def hide(self, run: Any, paragraph_style: str | None) -> bool:
-        "Whether a run of text is hidden."
-        return is_on(self.of_run(own_settings(run), paragraph_style, "vanish"))
+    def shades(self, style: str | None) -> bool:
+        "Whether a style may put a colour behind any of its text."
+        paths = "rPr/shd", "pPr/shd", "tblPr/shd", "tcPr/shd", "tblStylePr"  # The last is for a table's head or bands.
+        return any(self.get(style, path) for path in paths)
 
 # %% ../../../nbs/source/files/documents/office_text.ipynb #2b25105c
 _SKIPPED = {"del", "moveFrom", "rt", "Fallback", "oMath", "fld", "sectPr", "numCache"}
@@ -90,6 +98,51 @@ def _is_unseen(element: Any, name: str) -> bool:
     if name == "sdt":
         return is_on(setting(element, "sdtPr/showingPlcHdr"))
     return name in _SKIPPED or "visibility:hidden" in element.get("style", "").replace(" ", "")
+
+# %% ../../../nbs/source/files/documents/office_text.ipynb #1a5225e3
+_BLACK, _WHITE = "000000", "FFFFFF"
+
+
+def _shading(owner: Any) -> str | None:
+    "The fill of a run, paragraph, cell or table, if it has one. A pattern gives its own name."
+    if (settings := owner.find(owner.tag + "Pr")) is None or (shading := settings.find(f"{WORD}shd")) is None:
+        return None
+    pattern, fill = shading.get(f"{WORD}val", "clear"), shading.get(f"{WORD}fill", "auto").upper()
+    return pattern if pattern not in ("clear", "nil") else None if fill == "AUTO" else fill
+
+
+def _has_backdrop(root: Any) -> bool:
+    "Whether a part colours the page, or has a floating shape that text may stand on."
+    colours = {page.get(f"{WORD}color", _WHITE).upper() for page in root.iterchildren(f"{WORD}background")}
+    return bool(colours - {_WHITE}) or next(root.iter("{*}anchor", f"{WORD}pict"), None) is not None
+
+# %% ../../../nbs/source/files/documents/office_text.ipynb #3be77f80
+class _Legibility:
+    def __init__(self, archive: ZipFile, part: str, styles: Styles) -> None:
+        self.archive, self.part, self.styles = archive, part, styles
+
+    @cached_property
+    def paper(self) -> str | None:
+        margins = (part for kind in ("header", "footer") for part in parts_of_kind(self.archive, kind, self.part))
+        return None if any(_has_backdrop(parse_part(self.archive, part)) for part in (self.part, *margins)) else _WHITE
+
+    def behind(self, run: Any) -> str | None:
+        "The colour behind a run; None if that is not known."
+        for owner in run, *run.iterancestors(f"{WORD}p", f"{WORD}tc", f"{WORD}tbl", f"{WORD}txbxContent"):
+            if fill := _shading(owner):
+                return fill
+            style = setting(owner, "rPr/rStyle") or setting(owner, "pPr/pStyle") or setting(owner, "tblPr/tblStyle")
+            if owner.tag == f"{WORD}txbxContent" or self.styles.shades(style):
+                return None
+        return self.paper
+
+    def is_illegible(self, run: Any, settings: Settings) -> bool:
+        ink, marker = settings.get("color", "auto").upper(), settings.get("highlight", "none")
+        if settings.get("sz") in ("1", "2"):  # In half-points.
+            return True
+        if marker != "none":
+            return (marker, ink) in (("black", "AUTO"), ("black", _BLACK), ("white", _WHITE))
+        return (ink == _WHITE or "shd" in settings) and ink == self.behind(run)  # No fill equals automatic ink.
 
 # %% ../../../nbs/source/files/documents/office_text.ipynb #34a1549b
 class _Pages:
@@ -149,13 +202,29 @@ def _block(pieces: _Pieces) -> Block:
     pages = [(max(start, 0), page) for start, (piece, page) in zip(starts, pieces, strict=False) if piece.strip()]
     return Block(text.strip(), pages=pages)
 
-# %% ../../../nbs/source/files/documents/office_text.ipynb #d14ad95c
-class Walk:
-    "A walk through one part of an Office file."
+# %% ../../../nbs/source/files/documents/office_text.ipynb #4c4c8f91
+_GAP = " … "
 
+
+class _Runs:
     def __init__(self, archive: ZipFile, part: str) -> None:
         self.styles = Styles([parse_part(archive, name) for name in parts_of_kind(archive, "styles", part)])
         self.links, self.pages = _Links(archive, part), _Pages()
+        self.legibility = _Legibility(archive, part, self.styles)
+
+    def _shows(self, run: Any, pieces: _Pieces, paragraph_style: str | None) -> bool:
+        settings = self.styles.of_run(run, paragraph_style)
+        if is_on(settings.get("vanish")):
+            return False
+        if not self.legibility.is_illegible(run, settings) or not run.findtext(f"{WORD}t", "").strip():
+            return True  # Or it holds only blanks, a picture or a page break.
+        if not pieces or pieces[-1][0] != _GAP:
+            pieces.append((_GAP, self.pages.number))
+        return False
+
+# %% ../../../nbs/source/files/documents/office_text.ipynb #d14ad95c
+class Walk(_Runs):
+    "A walk through one part of an Office file."
 
     def paragraphs(self, element: Any, pieces: _Pieces, style: str | None = None) -> _Found:
         "Each paragraph in `element`. `pieces` gathers the text of the paragraph that it is in, which has `style`."
@@ -174,7 +243,7 @@ class Walk:
         elif name in _LINKING and element.attrib:
             for target in self.links.targets(element):
                 yield from {block.text: (one, block) for one, block in self.paragraphs(target, [])}.values()
-        elif not (self.styles.hide(element, style) if name == "r" else _is_unseen(element, name)):
+        elif self._shows(element, pieces, style) if name == "r" else not _is_unseen(element, name):
             self.pages.is_blank &= name != "drawing"
             children = _children(element)
             for child in self.pages.side_by_side(children) if name == "tr" else children:
@@ -186,7 +255,7 @@ class Walk:
         own: _Pieces = []
         style = settings.get("pStyle")
         inner = [found for child in _children(paragraph) for found in self.paragraphs(child, own, style)]
-        yield from (found for found in [(paragraph, _block(own)), *inner] if found[1].text)
+        yield from (found for found in [(paragraph, _block(own)), *inner] if found[1].text not in ("", _GAP.strip()))
         if "sectPr" in settings:  # It ends a section, and the next one says how it begins.
             following = paragraph.xpath("following::*[local-name()='sectPr'][1]")
             if following and setting(following[0], "type") not in ("continuous", "nextColumn"):

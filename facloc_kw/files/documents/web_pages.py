@@ -9,12 +9,12 @@ __all__ = ['MAX_DEPTH', 'NEED_NO_END', 'TAG', 'html_article']
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 from ..articles import Article, Block, assembled, is_wide, some_of, unwrapped
+from .hidden_elements import mark_hidden
 
 # %% ../../../nbs/source/files/documents/web_pages.ipynb #54f7d92e
 MAX_DEPTH = 200
@@ -151,27 +151,6 @@ def _outermost(elements: list[_Element], test: Callable[[_Element], bool]) -> li
 def _erase(pieces: list[str], start: int, end: int) -> None:
     pieces[start:end] = [""] * (end - start)
 
-# %% ../../../nbs/source/files/documents/web_pages.ipynb #ffd5b1df
-_DISPLAY_RULE = re.compile(r"(?:^|(?<=[{}]))([^{}]+)\{[^{}]*?\b(?:display|visibility) *: *(\w+)[^{}]*\}")
-
-
-def _mark_hidden(page: Any) -> None:
-    from selectolax.lexbor import SelectolaxError
-
-    sheet = re.sub(r"(?s)/\*.*?\*/", "", "".join(style.text() for style in page.css("style:not([media*=print])")))
-    always = re.sub(r"@[^{};]*\{(?:[^{}]*+\{[^{}]*\})*[^{}]*\}", "", sheet)
-
-    def matched(rules: str, hiding: bool) -> Iterator[Any]:
-        for selector, value in _DISPLAY_RULE.findall(rules):
-            with suppress(SelectolaxError):
-                yield from page.css(selector.strip()) if (value in ("none", "hidden")) == hiding else ()
-
-    hidden = list(matched(always, hiding=True))
-    shown = {node.mem_id for node in matched(sheet, hiding=False)} if hidden else set()
-    for node in hidden:
-        if node.mem_id not in shown and "display" not in (node.attributes.get("style") or ""):
-            node.attrs["hidden"] = ""
-
 # %% ../../../nbs/source/files/documents/web_pages.ipynb #83dd6e90
 def _paragraph(source: str) -> str:
     return re.sub("[ \t\xa0]+", " ", unwrapped([line.strip() for line in source.strip().split("\n")], least=20))
@@ -230,7 +209,7 @@ def _blocks(pieces: list[str], elements: list[_Element]) -> list[Block]:
     return [Block(text.removeprefix(_HEADING_MARK), text.startswith(_HEADING_MARK)) for text in texts if text]
 
 # %% ../../../nbs/source/files/documents/web_pages.ipynb #95ab630d
-def html_article(html: str, title: str = "", whole: bool = False, without: str = "") -> Article:
+def html_article(html: str, title: str = "", whole: bool = False, without: str = "", is_mail: bool = False) -> Article:
     "The title and the prose of a page, `without` what a selector matches. With `whole`, it is no part of a site."
     page = _parsed(html)
     for node in reversed(page.css(without) if without else []):  # Children go before their parents.
@@ -241,7 +220,7 @@ def html_article(html: str, title: str = "", whole: bool = False, without: str =
         return Article("", stated, warnings=["this page is only a set of frames: name the pages inside them"])
     for link in page.css("a[href]:not([href^='#'])") if whole else []:
         del link.attrs["href"]  # With no site around it, only a table of contents is a menu.
-    _mark_hidden(page)
+    mark_hidden(page, is_mail)
     pieces, elements = _walk(page.body)
     body = elements[0]
     listings = _outermost(elements, lambda element: element.tag == "pre")
