@@ -34,6 +34,8 @@ QUERIES = {
     "add a language": "howto/new_language",
     "Korean": "howto/languages",
     "train on my own labels": "howto/training",
+    "use several cores": "howto/scale",
+    "install on Windows": "index",
     "blog tags": "howto/tags",
     "survey slide": "howto/slide",
     "exit status": "reference/cli",
