@@ -182,7 +182,8 @@ def _postponing(compiled: Any) -> Callable[[Any], Any]:
 
 # %% ../nbs/source/compiled.ipynb #df636848
 # Kernels only fill arrays that they are given, so they can do without numba's costly reference counting.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+# They keep Python's global lock: most run for microseconds, and to win it back from a busy thread takes milliseconds.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def _compile(function: Any, **options: Any) -> Any:

@@ -9,6 +9,7 @@ __all__ = ['VANISHES', 'CLINGS', 'Rewrite', 'declutter', 'visible']
 import html
 import re
 from collections.abc import Callable
+from functools import cache
 
 from ..characters import DROPPED
 
@@ -62,11 +63,14 @@ _CLUTTER: list[tuple[str, str, Rewrite]] = [
 ]
 
 
+_compiled = cache(re.compile)  # Most programs need few of the patterns, and this is quicker than `re`'s own cache.
+
+
 def declutter(string: str) -> str:
     "A string of the same length, without the clutter. No pattern reaches across a NUL, so that may part documents."
     for first, pattern, rewrite in _CLUTTER:
         if first in string:
-            string = re.sub(pattern, rewrite, string)
+            string = _compiled(pattern).sub(rewrite, string)
     return string
 
 

@@ -40,6 +40,9 @@ class Language(NamedTuple):
     fonts: tuple[str, ...] = ()  # Families that can draw it, best first.
     requires: str | None = None  # A module that comes with the extra that is named like the language's code.
 
+    def __hash__(self) -> int:  # Hashing its patterns would take microseconds at each look in a cache.
+        return hash(self.code)
+
     def tokens(self, text: Text) -> Tokens:
         "Respell, tag and hash folded text."
         if self.respell:

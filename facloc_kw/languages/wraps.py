@@ -27,7 +27,9 @@ def _carries_on(line: Any) -> bool:
 
 
 @kernel
-def _judge_spaced(lines: np.ndarray, parts: np.ndarray) -> None:
+def _judge_spaced(lines: np.ndarray, parts: np.ndarray) -> bool:
+    "Give each break its verdict, and say whether any may be a wrap."
+    found = False
     for part in range(len(parts)):
         top, stop, carried, opened = parts[part, 0], parts[part, 1], 0, 0
         for at in range(top, stop):
@@ -43,6 +45,8 @@ def _judge_spaced(lines: np.ndarray, parts: np.ndarray) -> None:
             hyphenated = line.open & (line.before == HYPHEN) & (line.right >= DIGIT) & (line.size > 1)
             short = possible & (line.right == LOWER) & ((line.blanks > 0) | lines[at - 1].wrapped)
             line.verdict = DOUBTFUL if hyphenated else SPACED if line.wrapped else DOUBTFUL if short else APART
+            found |= line.verdict != APART
+    return found
 
 # %% ../../nbs/source/languages/wraps.ipynb #5af19873
 class _Totals(NamedTuple):
@@ -119,7 +123,8 @@ def _is_wrapped_at_blank(lines: np.ndarray, at: int, totals: _Totals) -> bool:
 
 # %% ../../nbs/source/languages/wraps.ipynb #e85577f6
 @kernel
-def _judge_unspaced(lines: np.ndarray, parts: np.ndarray) -> None:
+def _judge_unspaced(lines: np.ndarray, parts: np.ndarray) -> bool:
+    found = False
     for part in range(len(parts)):
         if not parts[part, 2]:
             continue
@@ -135,6 +140,8 @@ def _judge_unspaced(lines: np.ndarray, parts: np.ndarray) -> None:
             doubtful = line.plain & letters & line.prose & (lines[at + 1].width <= 60)
             doubtful &= (line.hiragana > 0) | (left == KATAKANA)
             line.verdict = SPACED if spaced else JOINED if line.wrapped | at_blank else DOUBTFUL if doubtful else APART
+            found |= line.verdict != APART
+    return found
 
 # %% ../../nbs/source/languages/wraps.ipynb #4468af16
 Mender = Callable[[str, str], int]
@@ -169,11 +176,10 @@ def unwrap(string: str, codes: np.ndarray, lengths: np.ndarray, menders: Mapping
     `menders` judge doubtful breaks from the two lines; there is one for each kind of gap between words, " " and "".
     """
     lines, parts = page = page_of(codes, lengths, string.count("\n"))
-    for unspaced in set(parts[:, 2].tolist()):
-        (_judge_unspaced if unspaced else _judge_spaced)(lines, parts)
-    verdicts = lines["verdict"]
-    if not np.count_nonzero(verdicts):
+    judges = {_judge_unspaced if unspaced else _judge_spaced for unspaced in parts[:, 2].tolist()}
+    if not any([judge(lines, parts) for judge in judges]):
         return
+    verdicts = lines["verdict"]
     if len(at := (verdicts == DOUBTFUL).nonzero()[0]):
         first, last = lines["first"], lines["last"]
         doubts = parts[parts[:, 1].searchsorted(at), 2], first[at], last[at], first[at + 1], last[at + 1]

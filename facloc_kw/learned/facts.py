@@ -52,11 +52,15 @@ class _Places:
         self.analysis, self.text, self.tokens = analysis, analysis.text, analysis.tokens
         self.found, self.parts = analysis.candidates, analysis.tokens.bounds
         self.usage, self.distinct_words, self.word_counts = analysis.usage
-        self.uses, self.count, self.zipf = self.usage.T, self.usage[:, u.COUNT], zipf_table(analysis.language.code)
-        self.body, self.stop = self.parts[1::2], self.parts[2::2]  # The tokens at which each text starts and stops.
+        self.zipf = zipf_table(analysis.language.code)
 
     def __len__(self) -> int:
-        return len(self.count)
+        return len(self.usage)
+
+    uses = property(lambda self: self.usage.T)  # A row for each kind of use.
+    count = property(lambda self: self.usage[:, u.COUNT])
+    body = property(lambda self: self.parts[1::2])  # The token at which each text starts,
+    stop = property(lambda self: self.parts[2::2])  # and that at which it stops.
 
     @cached_property
     def first(self) -> np.ndarray:
@@ -106,8 +110,8 @@ class Facts(_Places):
         if len(corpus.keys):
             self._consult_corpus()
             return
-        self.totals_and_copies = np.zeros(4, np.int64), np.zeros(len(self.body), np.int64)
-        self.rarity, no_words = np.zeros(len(self.count), np.float32), np.zeros(len(self.word_counts), np.float32)
+        self.totals_and_copies = np.zeros(4, np.int64), np.zeros(len(self.parts) // 2, np.int64)
+        self.rarity, no_words = np.zeros(len(self.usage), np.float32), np.zeros(len(self.word_counts), np.float32)
         self.elsewhere, self.words_elsewhere = Elsewhere(*[self.rarity] * 5), Elsewhere(*[no_words] * 5)
 
     def _consult_corpus(self) -> None:

@@ -118,6 +118,9 @@ class Layout(NamedTuple):
     tags: tuple[str, ...]
     lexical: tuple[str, ...]
 
+    def __hash__(self) -> int:  # Each call looks up its layout's plan, and need not read a hundred names for that.
+        return len(self.numbers)
+
     @classmethod
     def of(cls, names: Iterable[str]) -> "Layout":
         "Sort declared features by kind."

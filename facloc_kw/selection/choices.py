@@ -220,7 +220,7 @@ def choices_of(analysis: Analysis, posed: Posed, solutions: Solutions, finder: F
     "What the solver chose for the documents of an analysis."
     analysis = posed.extension.applied_to(analysis) if posed.extension else analysis
     found, gains = analysis.candidates, posed.gains
-    chosen, edges = np.empty(np.count_nonzero(solutions.chosen), np.int64), np.empty(len(found.bounds), np.int64)
+    chosen, edges = solutions.chosen.nonzero()[0], np.empty(len(found.bounds), np.int64)
     keyword, place = np.empty(len(solutions.assignment), np.int32), np.empty(len(gains), np.int32)
     _rank(found.bounds, gains, solutions, chosen, edges, keyword, place)
     return Choices(

@@ -50,15 +50,13 @@ _SLOTS = 1 << 17
 _REMEMBERED, _LOCK = np.zeros((_SLOTS, 3), np.uint64), fork_safe_lock()  # A spelling's name, its sense, and the power.
 
 
-def _senses_of(text: Text, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    "A row for each word: the hash of its plain spelling, and the power."
-    string, senses = text.chars.tobytes().decode("utf-32-le", "surrogatepass"), []
-    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-        value, spelling = 0, plain_spelling(string[start:end])
-        for code in map(ord, spelling):
-            value = value * BASE + code
-        senses.append((value % 2**64, BASE ** len(spelling) % 2**64))
-    return np.array(senses, np.uint64)
+def _sense_of(text: Text, tokens: Tokens, at: int) -> tuple[int, int]:
+    "The hash of a word's plain spelling, and the power."
+    word = text.chars[tokens.start.item(at) : tokens.end.item(at)].tobytes().decode("utf-32-le", "surrogatepass")
+    value, spelling = 0, plain_spelling(word)
+    for code in map(ord, spelling):
+        value = value * BASE + code
+    return value % 2**64, pow(BASE, len(spelling), 2**64)
 
 
 @step
@@ -94,11 +92,13 @@ def join_variants(text: Text, tokens: Tokens, clues: np.ndarray) -> None:
     with _LOCK:
         n = _recall(text, tokens, clues, in_kanji, _REMEMBERED, unknown)
     if n:
-        places, (names, once, again) = unknown[0, :n], np.unique(unknown[1, :n], True, True)
-        senses = _senses_of(text, tokens.start[places[once]], tokens.end[places[once]])
-        tokens.sense[places], tokens.sense_power[places] = senses[again].T
-        with _LOCK:
-            _REMEMBERED[on_arrays(_slot)(names)] = np.column_stack([names.view(np.uint64), senses])
+        senses: dict[int, tuple[int, int]] = {}
+        for at, name in zip(*unknown[:, :n].tolist(), strict=True):
+            if name not in senses:
+                senses[name] = _sense_of(text, tokens, at)
+                with _LOCK:
+                    _REMEMBERED[on_arrays(_slot)(name)] = name, *senses[name]
+            tokens.sense[at], tokens.sense_power[at] = senses[name]
 
 # %% ../../../nbs/source/languages/japanese/variants.ipynb #ed539e87
 def mend_japanese(line: str, following: str) -> int:
