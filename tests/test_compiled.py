@@ -6,12 +6,15 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pytest
+from numba.core.errors import TypingError
 
 from facloc_kw import hashing
 from facloc_kw.characters import fold
+from facloc_kw.compiled import kernel, start_job, step
 
 PROGRAM = """
 import limits as t
@@ -105,3 +108,43 @@ def test_a_step_works_from_python_or_raises():
         hashing.word_hash(text.chars, text.kind, 0, 10**9)
     with pytest.raises(TypeError):
         hashing.key_of("printer")
+
+
+class Spans(NamedTuple):
+    start: np.ndarray
+    end: np.ndarray
+
+
+class Marked(NamedTuple):
+    spans: Spans
+    weight: int
+
+
+@step
+def last_end(spans):
+    return spans.end[-1]
+
+
+def test_a_kernel_gets_the_fields_that_it_names_unpacks_or_leaves_to_a_step():
+    @kernel
+    def named(marked: Marked) -> int:
+        return marked.weight * last_end(marked.spans)
+
+    @kernel
+    def unpacked(spans: Spans) -> int:
+        first, second = spans
+        return second[0] - first[0]
+
+    start_job()
+    spans = Spans(np.array([1, 5]), np.array([4, 9]))
+    assert (named(Marked(spans, 2)), unpacked(spans)) == (18, 3)
+
+
+def test_a_field_that_was_left_behind_is_an_error_and_no_wrong_number():
+    @kernel
+    def numbered(spans: Spans) -> int:
+        return spans[1][0]
+
+    start_job()
+    with pytest.raises(TypingError):
+        numbered(Spans(np.array([1]), np.array([4])))

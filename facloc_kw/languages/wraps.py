@@ -177,7 +177,7 @@ def unwrap(string: str, codes: np.ndarray, lengths: np.ndarray, menders: Mapping
     """
     lines, parts = page = page_of(codes, lengths, string.count("\n"))
     judges = {_judge_unspaced if unspaced else _judge_spaced for unspaced in parts[:, 2].tolist()}
-    if not any([judge(lines, parts) for judge in judges]):
+    if not sum(judge(lines, parts) for judge in judges):
         return
     verdicts = lines["verdict"]
     if len(at := (verdicts == DOUBTFUL).nonzero()[0]):
