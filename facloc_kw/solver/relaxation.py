@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiled import inlined_step, step
+from ..compiled import step
 from ..programs import Links
 
 # %% ../../nbs/source/solver/relaxation.ipynb #c251de0d
@@ -65,7 +65,7 @@ def list_clients(links: Links, space: Workspace, start: int, opened: int, stop: 
     return listed
 
 # %% ../../nbs/source/solver/relaxation.ipynb #7f4f8eb8
-@inlined_step
+@step
 def _rank(
     opening: np.ndarray, links: Links, space: Workspace, opened: int, stop: int, least: int, most: int
 ) -> tuple[int, float]:

@@ -8,7 +8,7 @@ __all__ = ['TOLERANCE', 'search_all']
 # %% ../../nbs/source/solver/search.ipynb #a2cd628e
 import numpy as np
 
-from ..compiled import inlined_step, kernel, step, wide
+from ..compiled import kernel, step, wide
 from ..programs import FORCED, FREE, Links, Programs, Solutions
 from .relaxation import Workspace, list_clients, move_prices, profit_of, relax
 
@@ -79,7 +79,7 @@ def _fix(
 TOLERANCE = 1e-10  # Relative. A solution must beat the best one by more than rounding error to replace it.
 
 
-@inlined_step
+@step
 def _tighten(
     opening: np.ndarray, links: Links, space: Workspace, chosen: np.ndarray, program: tuple[int, int, int, int, int],
     opened: int, stop: int, listed: int, rounds: int, work: int, best: float, bound: float,
