@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['BASE', 'SPARE_BITS', 'HYPHEN', 'MIDDLE_DOT', 'LONG_VOWEL', 'word_hash', 'key_of', 'string_keys', 'Table',
-           'sorted_table', 'word_table', 'find', 'look_up']
+           'sorted_table', 'word_table', 'find', 'rows_in', 'look_up']
 
 # %% ../nbs/source/hashing.ipynb #c95cc1c3
 from collections.abc import Sequence
@@ -115,13 +115,17 @@ def _find_all(keys: np.ndarray, buckets: np.ndarray, shift: int, wanted: np.ndar
         rows[at] = row | -wide(keys[row] != wanted[at])
 
 
+def rows_in(table: Table, keys: np.ndarray) -> np.ndarray:
+    "The row of each key, or -1, in a table that is not empty."
+    _find_all(table.keys, table.buckets, table.shift, keys, rows := np.empty(len(keys), np.int64))
+    return rows
+
+
 def look_up(table: Table, keys: np.ndarray) -> np.ndarray:
     "The values of `keys`; zeros for those that the table lacks."
     if not len(table.keys):
         return np.zeros((len(keys), *table.values.shape[1:]), table.values.dtype)
-    rows = np.empty(len(keys), np.int64)
-    _find_all(table.keys, table.buckets, table.shift, keys, rows)
-    values = table.values.take(rows, axis=0)
+    values = table.values.take(rows := rows_in(table, keys), axis=0)
     if values.ndim == 1:
         return values * (rows >= 0)
     values[(rows < 0).nonzero()[0]] = 0

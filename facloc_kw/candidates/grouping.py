@@ -35,6 +35,12 @@ class Candidates(NamedTuple):
 
 # %% ../../nbs/source/candidates/grouping.ipynb #422948bd
 @step
+def _clear(holder: np.ndarray) -> None:
+    for slot in range(len(holder)):
+        holder[slot] = -1
+
+
+@step
 def _slot(held: np.ndarray, holder: np.ndarray, name: int, oldest: int) -> int:
     "Where `name` is, or belongs, in a hash table. A slot that holds a candidate from before `oldest` is free."
     slot = name >> 8 & len(held) - 1
@@ -49,6 +55,7 @@ def _group(text: Text, tokens: Tokens, held: np.ndarray, holder: np.ndarray, out
     chars, kind, start, end = text.chars, text.kind, tokens.start, tokens.end
     hashes, powers, senses, sense_powers = tokens.hash, tokens.power, tokens.sense, tokens.sense_power
     n = token = char = wide(0)
+    _clear(holder)
     value = sense = written = np.uint64(0)
     for document in range(len(bounds) - 1):
         oldest = wide(n)
@@ -74,9 +81,8 @@ def _group(text: Text, tokens: Tokens, held: np.ndarray, holder: np.ndarray, out
 
 # %% ../../nbs/source/candidates/grouping.ipynb #45fffda9
 def _table_for(names: int) -> tuple[np.ndarray, np.ndarray]:
-    holder = np.empty(4 << names.bit_length(), np.int32)
-    holder.fill(-1)
-    return np.empty(len(holder), np.int64), holder
+    size = 4 << names.bit_length()
+    return np.empty(size, np.int64), np.empty(size, np.int32)
 
 
 def group(text: Text, tokens: Tokens, occurrences: Occurrences) -> Candidates:
@@ -94,6 +100,7 @@ def _group_words(tokens: Tokens, held: np.ndarray, holder: np.ndarray, out: Cand
     keys, identities, debut, bounds, owner, places, _, stretches = out
     tag, key, sense = tokens.tag, tokens.key, tokens.sense
     n = listed = wide(0)
+    _clear(holder)
     for document in range(len(bounds) - 1):
         oldest = wide(n)
         for at in range(tokens.bounds[2 * document], tokens.bounds[2 * document + 2]):

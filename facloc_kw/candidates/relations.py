@@ -140,5 +140,5 @@ def abbreviations(text: Text, tokens: Tokens, found: Candidates) -> Abbreviation
     pairs = np.empty((2, 4 * len(found.owner)), np.int32)
     if not (n := t.OPEN in tokens.tag.tobytes() and _find_definitions(text, tokens, found, pairs)):
         return _NO_ABBREVIATIONS
-    once = dict.fromkeys(zip(*pairs[:, :n].tolist(), strict=True))
-    return Abbreviations(*np.array([*zip(*once, strict=True)], np.int32))
+    long, short = zip(*dict.fromkeys(zip(*pairs[:, :n].tolist(), strict=True)), strict=True)
+    return Abbreviations(np.array(long, np.int32), np.array(short, np.int32))

@@ -20,7 +20,7 @@ from ..documents import Document
 from . import tokens as t
 from .chinese import CHINESE
 from .clutter import declutter
-from .detection import count_kinds, with_letters
+from .detection import count_kinds
 from .english import ENGLISH, mend_english
 from .european import EUROPEAN
 from .japanese import JAPANESE
@@ -88,7 +88,7 @@ UNSUPPORTED, REFUSED, _NOT_INSTALLED = "unsupported", "refused: ", "not installe
 def languages_of(documents: Sequence[Document], text: Text) -> list[str | None]:
     "For each document a language's code, None if it has no letters, or a value that `notice_about` explains."
     languages: list[str | None] = [None] * len(documents)
-    left, asked = with_letters(counts := count_kinds(text)), documents
+    (counts, left), asked = count_kinds(text), documents
     if len(left) < len(documents):
         asked, counts = [documents[at] for at in left], counts[left]
     for code, language in LANGUAGES.items():

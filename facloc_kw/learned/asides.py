@@ -29,22 +29,26 @@ _LABEL = re.compile(r"\n([^\n:【】。、,]{1,24}(?=:[^/\d])|【[^\n】]{1,24}�
 
 
 def _found(pattern: re.Pattern[str] | None, string: str) -> list[tuple[int, int]]:
-    return [match.span(match.lastindex or 0) for match in pattern.finditer(string)] if pattern else []
+    if not pattern or not (first := pattern.search(string)):  # Most texts have none, and this says so soonest.
+        return []
+    return [match.span(match.lastindex or 0) for match in pattern.finditer(string, first.start())]
 
 
 def _asides(string: str, edges: np.ndarray, own: Asides) -> Iterator[tuple[int, int]]:
     "Where the asides of a batch start and end in its folded text, but for attributions. `edges` part its documents."
     for pattern in _FILES:
         yield from _found(pattern, string)
-    for at, name in {(edges.searchsorted(a, "right"), string[a:b]) for a, b in _found(own.placeholder, string)}:
-        alone = re.compile(f"(?<![一-鿿ァ-ー]){re.escape(name)}(?![一-鿿ァ-ー])")
-        yield from (match.span() for match in alone.finditer(string, *edges[at - 1 : at + 1]))
+    if placeholders := _found(own.placeholder, string):
+        for at, name in {(edges.searchsorted(start, "right"), string[start:end]) for start, end in placeholders}:
+            alone = re.compile(f"(?<![一-鿿ァ-ー]){re.escape(name)}(?![一-鿿ァ-ー])")
+            yield from (match.span() for match in alone.finditer(string, *edges[at - 1 : at + 1]))
     labels, speakers = _found(_LABEL, string), _found(own.speaker, string)
-    names = [(edges.searchsorted(start, "right"), string[start:end]) for start, end in labels]
-    times = Counter(names)
-    speakers += [span for span, name in zip(labels, names, strict=True) if times[name] > 1]
+    if len(labels) > 1:
+        names = [(edges.searchsorted(start, "right"), string[start:end]) for start, end in labels]
+        times = Counter(names)
+        speakers += [span for span, name in zip(labels, names, strict=True) if times[name] > 1]
     yield from speakers
-    if procedure := own.procedure:
+    if speakers and (procedure := own.procedure):
         for at in {edges.searchsorted(start, "right") for start, _ in speakers}:
             yield from (match.span() for match in procedure.finditer(string, *edges[at - 1 : at + 1]))
 
@@ -60,11 +64,6 @@ def _touched(tokens: Tokens, run: np.ndarray, spans: list[tuple[int, int]]) -> n
 def relevance(facts: Facts) -> np.ndarray | float:
     "The share of its gain that each candidate keeps, for being mentioned outside asides."
     string, own = facts.text.chars.tobytes().decode("utf-32-le", "surrogatepass"), facts.analysis.language.asides
-    for pattern in *_FILES, _LABEL, *own.attributions, own.speaker, own.placeholder:
-        if pattern and pattern.search(string):
-            break
-    else:
-        return 1.0
     asides = list(_asides(string, facts.text.bounds[::2], own))
     sources = [span for pattern in own.attributions for span in _found(pattern, string)]
     if not asides and not sources:

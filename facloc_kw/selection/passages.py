@@ -47,7 +47,7 @@ def _list_mentions(
                     own, in_text = row[i, 0] - 1, np.float64(uses[i, u.FIRST]) * (uses[i, u.TITLE] == 0)
                     if is_new:
                         out.candidate[own], out.passage[own], out.count[own] = i, passage, 0
-                        out.local_gain[own] = max((10 + in_text) / (11 + place), 1.0)
+                        out.local_gain[own] = gains[i] * np.sqrt(max((10 + in_text) / (11 + place), 1.0))
                     out.count[own] += 1
                     out.share[own] = out.count[own] / np.float64(uses[i, u.COUNT])
         if not filling:
@@ -61,8 +61,7 @@ def mentions_in(passages: Passages, analysis: Analysis, gains: np.ndarray) -> Me
     found, rows = analysis.candidates, np.zeros((len(gains), 2), np.int64)
     room = Mentions(*[np.empty(len(found.owner), kind) for kind in (int, int, int, float, float)])
     n = _list_mentions(passages, found, analysis.usage.phrases, gains, rows, room)
-    candidate, passage, count, share, lateness = [column[:n] for column in room]
-    return Mentions(candidate, passage, count, share, gains.take(candidate) * np.sqrt(lateness))
+    return Mentions(*[column[:n] for column in room])
 
 # %% ../../nbs/source/selection/passages.ipynb #edbb0a0f
 def breadth(k: int) -> float:
@@ -70,11 +69,21 @@ def breadth(k: int) -> float:
     return min(max(k / 10, 1), 3)
 
 
+@kernel
+def _serve(mentions: Mentions, power: float, best: np.ndarray, served: np.ndarray) -> None:
+    for at, passage in enumerate(mentions.passage):
+        share, count = mentions.share[at], mentions.count[at]
+        served[at] = (mentions.local_gain[at] * (share if power == 1 else share**power)) ** 0.7
+        served[at] *= count**0.2 if count > 1 else 1.0
+        best[passage] = max(best[passage], served[at])
+    for at, passage in enumerate(mentions.passage):
+        served[at] /= best[passage]
+
+
 def service(mentions: Mentions, passages: int, k: int) -> np.ndarray:
     "How well each candidate serves each passage that mentions it, from 0 to 1."
-    served = (mentions.local_gain * mentions.share ** breadth(k)) ** 0.7 * mentions.count**0.2
-    np.maximum.at(best := np.zeros(passages), mentions.passage, served)
-    return served / best[mentions.passage]
+    _serve(mentions, float(breadth(k)), np.zeros(passages), served := np.empty(len(mentions.passage)))
+    return served
 
 # %% ../../nbs/source/selection/passages.ipynb #30423d9b
 class Demand(NamedTuple):

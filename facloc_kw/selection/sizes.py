@@ -80,12 +80,12 @@ def sized(
     programs: Programs, gains: np.ndarray, wanted: np.ndarray | None, cost: float, lam: float, settings: Settings
 ) -> Programs:
     "`programs`, with their counts of keywords and their opening costs. `wanted` counts the informative phrases."
-    (bounds, opening, links, state, *_), n, count = programs, len(gains), len(programs.bounds) - 1
+    (bounds, opening, links, state, _, _, passages), n, count = programs, len(gains), len(programs.bounds) - 1
     least, most = (settings.min_k, settings.max_k or n) if settings.k == "auto" else (settings.k, settings.k)
     if settings.k == "auto" or wanted is None:
         wanted = np.full(count, min(least, n), np.int64)
     counts = np.empty(count, np.int64), np.empty(count, np.int64)
-    programs = Programs(bounds, opening.copy(), links, state, *counts, programs.passages)
+    programs = Programs(bounds, opening.copy(), links, state, *counts, passages)
     _count_keywords(programs, wanted, int(min(most, n)), 2.0 * lam, times := np.empty(count))
     _charge(bounds, gains, float(cost), np.ones(count) if settings.k == "auto" else times, programs.opening)
     return programs

@@ -184,10 +184,9 @@ def bar_lesser_names(defined: Abbreviations, gains: np.ndarray, state: np.ndarra
     "Of each abbreviation and its long form, bar the lesser."
     if not len(defined.long):
         return
-    columns = defined.long, defined.short, gains[defined.long], gains[defined.short]
-    pairs = sorted(zip(*(column.tolist() for column in columns), strict=True), key=lambda pair: -pair[2])
-    for long, short, long_gain, short_gain in pairs:
-        if BARRED not in (state[long], state[short]):
-            lesser = short if (state[long], long_gain) >= (state[short], short_gain) else long
-            if state[lesser] != FORCED:
+    pairs = zip(defined.long.tolist(), defined.short.tolist(), strict=True)
+    for long, short in sorted(pairs, key=lambda pair: -gains.item(pair[0])):
+        if BARRED not in (state.item(long), state.item(short)):
+            lesser = short if (state.item(long), gains.item(long)) >= (state.item(short), gains.item(short)) else long
+            if state.item(lesser) != FORCED:
                 state[lesser] = BARRED

@@ -15,7 +15,7 @@ import numpy as np
 
 from ...characters import DIGIT, LOWER, NEWLINE, SPACE, UPPER, Text
 from ...compiled import kernel, step, wide
-from ...hashing import HYPHEN, Table, find, key_of, word_hash, word_table
+from ...hashing import HYPHEN, Table, find, key_of, rows_in, word_hash, word_table
 from .. import tokens as t
 from ..terms import read_term, starts_term
 from ..tokens import Tagged, Tokens, is_spare_stop
@@ -113,11 +113,10 @@ def listed_tag(chars: np.ndarray, kind: np.ndarray, start: int, end: int, table:
 
 # %% ../../../nbs/source/languages/english/words.ipynb #abf42c82
 @kernel
-def _usual_tags(text: Text, tokens: Tokens, words: Table, endings: Table, out: np.ndarray) -> None:
-    chars, kind, starts, ends, shapes, keys = text.chars, text.kind, tokens.start, tokens.end, tokens.tag, tokens.key
+def _usual_tags(text: Text, tokens: Tokens, words: Table, rows: np.ndarray, endings: Table, out: np.ndarray) -> None:
+    chars, kind, starts, ends, shapes = text.chars, text.kind, tokens.start, tokens.end, tokens.tag
     for token in range(len(out)):
-        start, end, shape = wide(starts[token]), wide(ends[token]), shapes[token]
-        row = find(words.keys, words.buckets, words.shift, keys[token])
+        start, end, shape, row = wide(starts[token]), wide(ends[token]), shapes[token], rows[token]
         tag, piece, contracted = wide(words.values[row]) if row >= 0 else _UNLISTED, start, False
         if not t.IS_LATIN[shape]:
             out[token] = tag if shape == t.SIGN and t.IS_PUNCTUATION[tag] else shape
@@ -146,5 +145,6 @@ def _usual_tags(text: Text, tokens: Tokens, words: Table, endings: Table, out: n
 
 def usual_tags(text: Text, tokens: Tokens) -> np.ndarray:
     "The tag that each token has in most sentences."
-    _usual_tags(text, tokens, lexicon(), _endings(), tags := np.empty_like(tokens.tag))
+    rows, tags = rows_in(lexicon(), tokens.key), np.empty(len(tokens.tag), np.uint8)
+    _usual_tags(text, tokens, lexicon(), rows, _endings(), tags)
     return tags
