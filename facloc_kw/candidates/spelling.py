@@ -44,13 +44,13 @@ def shown_occurrences(text: Text, tokens: Tokens, found: Candidates, language: L
 
 # %% ../../nbs/source/candidates/spelling.ipynb #a726d644
 Speller = Callable[[np.ndarray], list[str]]
-_UNTIDY = re.compile("[\n\r\u2e80-\u2fd5]")
+_RADICAL = re.compile("[\u2e80-\u2fd5]")
 
 
 def _tidy(phrases: list[str]) -> list[str]:
     joined = "\0".join(phrases)
     tidied = visible(declutter(joined))
-    if _UNTIDY.search(tidied):
+    if "\n" in tidied or "\r" in tidied or not tidied.isascii() and _RADICAL.search(tidied):
         tidied = re.sub(r"\s*[\r\n]\s*", " ", tidied).translate(str.maketrans(RADICALS))
     return tidied.split("\0") if tidied != joined and joined.count("\0") < len(phrases) else phrases
 

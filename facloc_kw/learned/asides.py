@@ -25,7 +25,7 @@ _FILES = (
     re.compile(rf"\.(?<![\s(「、。はをのが]\.)({_FORMATS}|(?<![a-z]\.)txt)(?![a-z])"),
     re.compile(r"\(((?:pdf|word|excel|ワード|エクセル)[^()\n]{0,12}[\d.,]+ ?(?:[km]b|[^()\n]{2}バイト))\)"),
 )
-_LABEL = re.compile(r"\n([^\n:【】。、,]{1,24}(?=:[^/\d])|【[^\n】]{1,24}】)")
+_LABEL = re.compile(r"\n([^\n:【】。、,]{1,24}+(?=:[^/\d])|【[^\n】]{1,24}】)")
 
 
 def _found(pattern: re.Pattern[str] | None, string: str) -> list[tuple[int, int]]:

@@ -7,12 +7,13 @@ __all__ = ['WORD', 'Settings', 'setting', 'own_settings', 'is_on', 'Styles', 'pl
 
 # %% ../../../nbs/source/files/documents/office_text.ipynb #4fb75bc6
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 from zipfile import ZipFile
 
 from ..articles import Block
-from ..packages import parse_part, parts_of_kind, related_parts
+from ..packages import parse_part, parse_xml, parts_of_kind, related_parts
 from ...parallel import cached_property
 
 # %% ../../../nbs/source/files/documents/office_text.ipynb #3bf87b2c
@@ -54,12 +55,13 @@ class Styles:
         self.known: dict[tuple[str | None, str], str | None] = {}
         self.looks: dict[tuple[str | None, str | None], Settings] = {}
 
-    def get(self, style: str | None, path: str) -> str | None:
+    def get(self, style: str | None, path: str, heirs: tuple[str | None, ...] = ()) -> str | None:
         "A setting of a style, or of the nearest style that it is based on."
+        if (element := self.by_id.get(style)) is None or style in heirs:  # Styles may be based on each other in a loop.
+            return None
         if (style, path) not in self.known:
-            self.known[style, path] = None  # Styles may be based on each other in a loop.
-            if (element := self.by_id.get(style)) is not None:
-                self.known[style, path] = setting(element, path) or self.get(setting(element, "basedOn"), path)
+            base = setting(element, "basedOn")
+            self.known[style, path] = setting(element, path) or self.get(base, path, (*heirs, style))
         return self.known[style, path]
 
     def of_paragraph(self, own: Settings, name: str) -> str | None:
@@ -206,9 +208,14 @@ def _block(pieces: _Pieces) -> Block:
 _GAP = " … "
 
 
+@lru_cache(maxsize=1)  # A folder's files often share a template, whose styles take longer to parse than a page of text.
+def _styles_in(*sheets: bytes) -> Styles:
+    return Styles(list(map(parse_xml, sheets)))
+
+
 class _Runs:
     def __init__(self, archive: ZipFile, part: str) -> None:
-        self.styles = Styles([parse_part(archive, name) for name in parts_of_kind(archive, "styles", part)])
+        self.styles = _styles_in(*map(archive.read, parts_of_kind(archive, "styles", part)))
         self.links, self.pages = _Links(archive, part), _Pages()
         self.legibility = _Legibility(archive, part, self.styles)
 
